@@ -4,6 +4,7 @@ import dev.hibana.cluster.protocol.Message;
 import dev.hibana.cluster.protocol.Threads;
 import dev.hibana.engine.codec.Types;
 import dev.hibana.spi.ClassBytes;
+import dev.hibana.spi.DriverResource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.util.Collections;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
@@ -31,6 +33,11 @@ final class ClassServer implements AutoCloseable {
     }
 
     void read(Message.ReadResource request, OutputStream out) throws IOException {
+        DriverResource made = made(request.name());
+        if (made != null) {
+            out.write(made.content());
+            return;
+        }
         try (InputStream resource =
                 resources(request.name()).get(request.index()).openStream()) {
             resource.transferTo(out);
@@ -41,8 +48,7 @@ final class ClassServer implements AutoCloseable {
         try {
             return call instanceof Message.FindClass find
                     ? new Message.ClassFile(classFile(find.name()))
-                    : new Message.ResourceCount(
-                            resources(((Message.CountResources) call).name()).size());
+                    : new Message.ResourceCount(count(((Message.CountResources) call).name()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -57,6 +63,23 @@ final class ClassServer implements AutoCloseable {
             try (InputStream file = loader.getResourceAsStream(name.replace('.', '/') + ".class")) {
                 if (file != null) {
                     return file.readAllBytes();
+                }
+            }
+        }
+        return null;
+    }
+
+    private int count(String name) throws IOException {
+        return made(name) != null ? 1 : resources(name).size();
+    }
+
+    private @Nullable DriverResource made(String name) {
+        if (name.startsWith(DriverResource.FOLDER)) {
+            for (ClassLoader loader : types.loaders()) {
+                for (DriverResource resource : ServiceLoader.load(DriverResource.class, loader)) {
+                    if (resource.name().equals(name)) {
+                        return resource;
+                    }
                 }
             }
         }
