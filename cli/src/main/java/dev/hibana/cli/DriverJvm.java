@@ -1,11 +1,14 @@
 package dev.hibana.cli;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that shape the JVM of a job or a shell. */
@@ -33,6 +36,23 @@ final class DriverJvm {
             description = "Where checkpoints, resumable runs and published datasets are kept. Default: "
                     + "$HIBANA_CHECKPOINTS, or else .hibana in the cluster's file system or your home folder.")
     private @Nullable String checkpoints;
+
+    @Mixin
+    private WithOption with = new WithOption();
+
+    /**
+     * Extends a class path by the optional modules that are required, asked for, or implied by these options or by
+     * the job's own words: its arguments and its source.
+     */
+    String classPath(String base, Set<Extension> required, List<String> words) throws IOException {
+        List<String> clues = new ArrayList<>(words);
+        clues.add(checkpoints != null ? checkpoints : System.getenv().getOrDefault("HIBANA_CHECKPOINTS", ""));
+        String url = cluster != null ? cluster : System.getenv().getOrDefault("HIBANA_CLUSTER", "");
+        Set<Extension> wanted = Extension.impliedBy(url, clues);
+        wanted.addAll(required);
+        wanted.addAll(with.extensions());
+        return Extension.addTo(base, wanted);
+    }
 
     /** A {@code java} command, as far as its class path. */
     List<String> command() {

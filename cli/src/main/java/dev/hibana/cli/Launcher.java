@@ -1,5 +1,6 @@
 package dev.hibana.cli;
 
+import dev.hibana.HibanaException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -13,6 +14,18 @@ final class Launcher {
     /** The library's jars, as a class path. */
     static String library() {
         return property("hibana.library");
+    }
+
+    /** The jars of a module, as a class path. In a checkout, the script builds it if need be. */
+    static String jarsOf(String module) throws IOException {
+        Process script = new ProcessBuilder(property("hibana.script"), "--jars-of", module)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        String jars = new String(script.getInputStream().readAllBytes(), nativeCharset());
+        if (script.onExit().join().exitValue() != 0) {
+            throw new HibanaException("This needs the module " + module + ", which could not be had.");
+        }
+        return jars.strip();
     }
 
     /** A private, temporary folder. It outlives this JVM only if it holds {@link #classFolder()}. */
@@ -31,8 +44,11 @@ final class Launcher {
 
     /** Has the script become this command once this JVM has ended. */
     static void handOver(List<String> command) throws IOException {
-        Charset arguments = Charset.forName(System.getProperty("native.encoding"));
-        Files.write(handoverFolder().resolve("command"), (String.join("\0", command) + "\0").getBytes(arguments));
+        Files.write(handoverFolder().resolve("command"), (String.join("\0", command) + "\0").getBytes(nativeCharset()));
+    }
+
+    private static Charset nativeCharset() {
+        return Charset.forName(System.getProperty("native.encoding"));
     }
 
     private static String property(String name) {

@@ -16,9 +16,9 @@ import java.util.zip.ZipException;
 /** Something to run: a jar or folder of classes, and the class in it that has the main method. */
 record Program(Path classes, String mainClass) {
     /** Finds an example, opens a jar or compiles a source file. */
-    static Program named(String job) throws IOException {
+    static Program named(String job, String library) throws IOException {
         if (job.endsWith(".java")) {
-            return SourceFile.compile(existing(job), Launcher.library(), Launcher.classFolder());
+            return SourceFile.compile(existing(job), library, Launcher.classFolder());
         }
         if (job.endsWith(".jar")) {
             return inJar(existing(job));

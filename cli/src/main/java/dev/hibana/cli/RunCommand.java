@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,7 +50,12 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Program program = Program.named(job);
+        List<String> words = new ArrayList<>(arguments);
+        if (job.endsWith(".java")) {
+            words.add(SourceFile.textOf(Path.of(job)));
+        }
+        String library = driver.classPath(Launcher.library(), Set.of(), words);
+        Program program = Program.named(job, library);
         List<String> command = driver.command(resumeName);
         command.addAll(watch.properties(
                 String.valueOf(Path.of(job).getFileName()), job.endsWith(".java") ? Path.of(job) : null));
@@ -61,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
         command.add(String.join(
                 File.pathSeparator,
                 program.classes().toString(),
-                Launcher.library(),
+                library,
                 Program.locationOf(Monitor.class).toString(),
                 Program.locationOf(JobMain.class).toString()));
         command.add(JobMain.class.getName());

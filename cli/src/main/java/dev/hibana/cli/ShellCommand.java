@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,11 @@ final class ShellCommand implements Callable<Integer> {
         for (Path jar : jars) {
             classPath.add(Shell.checkedJar(jar).toString());
         }
-        classPath.add(System.getProperty("java.class.path"));
+        List<String> words = new ArrayList<>(arguments);
+        if (script != null) {
+            words.add(SourceFile.textOf(script));
+        }
+        classPath.add(driver.classPath(System.getProperty("java.class.path"), Set.of(), words));
         List<String> command = driver.command();
         command.addAll(
                 script == null

@@ -1,5 +1,6 @@
 package dev.hibana.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.ClassTree;
@@ -47,6 +48,11 @@ final class SourceFile {
             }
             return new Program(classes, (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, file));
         }
+    }
+
+    /** The ASCII in a source or a script. Whoever runs it reports one that is missing, and a pipe is left unread. */
+    static String textOf(Path file) throws IOException {
+        return Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
     }
 
     /** The folder above the package's folders or, if the file is not in such folders, its own. */

@@ -23,8 +23,13 @@ final class Checkout {
             echo built >>builds
             if [ -e core/src/main/broken ]; then echo "Broken.java:1: error"; exit 1; fi
             for word; do case $word in -Dlauncher.folder=*) folder=${word#*=} ;; esac; done
-            mkdir "$folder/hibana-examples" "$folder/hibana-cli"
-            printf %s "$TEST_LIBRARY" >"$folder/hibana-examples/classpath"
+            mkdir "$folder/hibana-cluster" "$folder/hibana-cli" "$folder/hibana-hadoop" "$folder/hibana-yarn"
+            for jar in cluster/hibana-cluster hadoop/hibana-hadoop hadoop/big-1.0 yarn/hibana-yarn yarn/big-2.0; do
+              mkdir "$folder/hibana-$jar.jar"
+            done
+            printf %s "$TEST_LIBRARY:$folder/hibana-hadoop/big-1.0.jar" >"$folder/hibana-hadoop/classpath"
+            printf %s "$folder/hibana-yarn/big-2.0.jar" >"$folder/hibana-yarn/classpath"
+            printf %s "$TEST_LIBRARY" >"$folder/hibana-cluster/classpath"
             printf %s "$TEST_COMMAND" >"$folder/hibana-cli/classpath"
             cp -R "$TEST_CLASSES" "$folder/hibana-cli/hibana-cli.jar"
             """;

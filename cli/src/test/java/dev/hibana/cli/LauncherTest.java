@@ -24,7 +24,7 @@ class LauncherTest {
         Path source = Files.writeString(checkout.root.resolve("core/src/main/A.java"), "one");
 
         Result first = checkout.run("hibana classpath");
-        assertThat(first.out()).isEqualTo(Checkout.library() + "\n");
+        assertThat(first.out()).endsWith("hibana-cluster.jar:" + Checkout.library() + "\n");
         assertThat(first.err()).contains("building");
         assertThat(checkout.run("hibana classpath")).isEqualTo(new Result(0, first.out(), ""));
         assertThat(checkout.builds()).isEqualTo(1);
@@ -46,10 +46,33 @@ class LauncherTest {
     }
 
     @Test
+    void buildsAnOptionalModuleOnlyForThoseWhoWantIt() throws Exception {
+        String library = checkout.run("hibana classpath").out().strip();
+        assertThat(checkout.builds()).isEqualTo(1);
+
+        Result both = checkout.run("hibana classpath --with yarn,hadoop");
+        assertThat(both.out()).startsWith(library + ":");
+        assertThat(both.out().substring(library.length() + 1).strip().split(":", -1))
+                .extracting(jar -> Path.of(jar).getFileName().toString())
+                .containsExactly("hibana-hadoop.jar", "big-1.0.jar", "hibana-yarn.jar");
+
+        checkout.write("Job.java", """
+                class Job {
+                  public static void main(String[] args) {
+                    System.out.print(System.getProperty("java.class.path"));
+                  }
+                }""");
+        assertThat(checkout.run("hibana run Job.java hdfs:///logs").out())
+                .contains("hibana-hadoop.jar")
+                .doesNotContain("hibana-yarn.jar");
+        assertThat(checkout.builds()).isEqualTo(3);
+    }
+
+    @Test
     void twoCanStartAtOnce() throws Exception {
         Result result = checkout.run("hibana classpath >a & hibana classpath >b; wait; cat a b");
 
-        assertThat(result.out().lines()).containsExactly(Checkout.library(), Checkout.library());
+        assertThat(result.out().lines()).hasSize(2).allMatch(line -> line.endsWith(Checkout.library()));
     }
 
     @Test
