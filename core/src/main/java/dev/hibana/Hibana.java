@@ -2,6 +2,7 @@ package dev.hibana;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hibana.spi.ContainerSettings;
 import dev.hibana.spi.Engine;
 import dev.hibana.spi.Settings;
 import java.nio.file.Path;
@@ -37,8 +38,8 @@ public interface Hibana extends FileSources, AutoCloseable {
     /**
      * Runs on a cluster.
      *
-     * @param url {@code local}; {@code processes://N}, for N executor JVMs on this machine; or {@code
-     *     hibana://host:port}
+     * @param url {@code local}; {@code processes://N}, for N executor JVMs on this machine; {@code
+     *     hibana://host:port}; {@code yarn}; or {@code k8s://...}. All but the first need a module of their own.
      */
     static Hibana connect(String url) {
         return builder().cluster(url).open();
@@ -133,7 +134,7 @@ public interface Hibana extends FileSources, AutoCloseable {
 
     /** The few settings there are. None of them changes a result. */
     final class Builder {
-        private String cluster = environment("HIBANA_CLUSTER").orElse("local");
+        private String cluster = Environment.text("HIBANA_CLUSTER").orElse("local");
         private int threads;
         private long memoryBytes;
         private @Nullable Path scratchFolder;
@@ -141,12 +142,19 @@ public interface Hibana extends FileSources, AutoCloseable {
         private EvictionPolicy evictionPolicy = EvictionPolicy.leastRecentlyUsed();
         private final List<JobListener> listeners = new ArrayList<>();
         private @Nullable String checkpointFolder =
-                environment("HIBANA_CHECKPOINTS").orElse(null);
+                Environment.text("HIBANA_CHECKPOINTS").orElse(null);
         private boolean automaticCheckpoints = true;
-        private @Nullable String resumeName = environment("HIBANA_RESUME").orElse(null);
+        private @Nullable String resumeName = Environment.text("HIBANA_RESUME").orElse(null);
+        private int executors = Environment.count("HIBANA_EXECUTORS");
+        private int executorCores = Environment.count("HIBANA_EXECUTOR_CORES");
+        private long executorHeapBytes = (long) Environment.count("HIBANA_EXECUTOR_MIB") << 20;
+        private @Nullable String queue = Environment.text("HIBANA_QUEUE").orElse(null);
+        private @Nullable String namespace =
+                Environment.text("HIBANA_NAMESPACE").orElse(null);
+        private @Nullable String image = Environment.text("HIBANA_IMAGE").orElse(null);
 
         private Builder() {
-            Optional<String> credentials = environment("HIBANA_CREDENTIALS");
+            Optional<String> credentials = Environment.text("HIBANA_CREDENTIALS");
             credentialsFolder = credentials.isPresent() ? Path.of(credentials.get()) : null;
         }
 
@@ -158,10 +166,7 @@ public interface Hibana extends FileSources, AutoCloseable {
 
         /** How many tasks run at once in this JVM when running locally. The default is its number of cores. */
         public Builder threads(int count) {
-            if (count < 1) {
-                throw new IllegalArgumentException("The number of threads must be at least 1, not " + count);
-            }
-            threads = count;
+            threads = atLeastOne(count, "threads");
             return this;
         }
 
@@ -174,6 +179,54 @@ public interface Hibana extends FileSources, AutoCloseable {
                 throw new IllegalArgumentException("Memory must be a positive number of bytes, not " + bytes);
             }
             memoryBytes = bytes;
+            return this;
+        }
+
+        /**
+         * On YARN and Kubernetes, the most executors to have at once. They are started as jobs have work for them. The
+         * default is {@code $HIBANA_EXECUTORS}, or else 4.
+         */
+        public Builder executors(int count) {
+            executors = atLeastOne(count, "executors");
+            return this;
+        }
+
+        /**
+         * On YARN and Kubernetes, the cores of each executor, and so how many tasks it runs at once. The default is
+         * {@code $HIBANA_EXECUTOR_CORES}, or else 2.
+         */
+        public Builder executorCores(int count) {
+            executorCores = atLeastOne(count, "cores");
+            return this;
+        }
+
+        /**
+         * The heap of each executor JVM, at least 64 MiB. The default is {@code $HIBANA_EXECUTOR_MIB} mebibytes, or else
+         * this JVM's {@code -Xmx}; without that, on YARN and Kubernetes, 1 GiB for each core.
+         */
+        public Builder executorMemory(long bytes) {
+            if (bytes < 64 << 20) {
+                throw new IllegalArgumentException("An executor needs at least 64 MiB, not " + bytes + " bytes");
+            }
+            executorHeapBytes = bytes;
+            return this;
+        }
+
+        /** The YARN queue. The default is {@code $HIBANA_QUEUE}, or else YARN's choice. */
+        public Builder queue(String name) {
+            queue = requireNonNull(name);
+            return this;
+        }
+
+        /** The Kubernetes namespace of the executors. The default is {@code $HIBANA_NAMESPACE}. */
+        public Builder namespace(String name) {
+            namespace = requireNonNull(name);
+            return this;
+        }
+
+        /** The image of the executors on Kubernetes. The default is {@code $HIBANA_IMAGE}. */
+        public Builder image(String reference) {
+            image = requireNonNull(reference);
             return this;
         }
 
@@ -254,12 +307,16 @@ public interface Hibana extends FileSources, AutoCloseable {
                             List.copyOf(listeners),
                             checkpointFolder,
                             automaticCheckpoints,
-                            resumeName));
+                            resumeName,
+                            new ContainerSettings(
+                                    executors, executorCores, executorHeapBytes, queue, namespace, image)));
         }
 
-        private static Optional<String> environment(String name) {
-            String value = System.getenv(name);
-            return value == null || value.isBlank() ? Optional.empty() : Optional.of(value);
+        private static int atLeastOne(int count, String what) {
+            if (count < 1) {
+                throw new IllegalArgumentException("The number of " + what + " must be at least 1, not " + count);
+            }
+            return count;
         }
     }
 }

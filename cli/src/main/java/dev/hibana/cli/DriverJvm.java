@@ -40,6 +40,9 @@ final class DriverJvm {
     @Mixin
     private WithOption with = new WithOption();
 
+    @Mixin
+    private ContainerOptions containers = new ContainerOptions();
+
     /**
      * Extends a class path by the optional modules that are required, asked for, or implied by these options or by
      * the job's own words: its arguments and its source.
@@ -60,7 +63,7 @@ final class DriverJvm {
     }
 
     List<String> command(@Nullable String resumeName) {
-        List<String> command = new ArrayList<>();
+        List<String> command = new ArrayList<>(containers.variables());
         if (cluster != null) {
             command.add("HIBANA_CLUSTER=" + cluster);
         }

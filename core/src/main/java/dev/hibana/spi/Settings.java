@@ -22,4 +22,5 @@ public record Settings(
         List<JobListener> listeners,
         @Nullable String checkpointFolder,
         boolean automaticCheckpoints,
-        @Nullable String resumeName) {}
+        @Nullable String resumeName,
+        ContainerSettings containers) {}

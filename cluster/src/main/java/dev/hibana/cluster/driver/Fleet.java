@@ -64,8 +64,9 @@ final class Fleet implements ExecutorListener, AutoCloseable {
         // The main class or jar, without arguments, which may be secret.
         String command = System.getProperty("sun.java.command", "application").split(" ", 2)[0];
         String name = System.getProperty("hibana.application", command);
-        provider.complete(ExecutorProvider.open(
-                settings.cluster(), settings.credentialsFolder(), new ExecutorSpec(name, 0, scratch), this));
+        ExecutorSpec spec = new ExecutorSpec(
+                name, settings.containers().heapBytes(), scratch, ExecutorSpec.MAIN_CLASS, settings.containers());
+        provider.complete(ExecutorProvider.open(settings.cluster(), settings.credentialsFolder(), spec, this));
     }
 
     @Nullable

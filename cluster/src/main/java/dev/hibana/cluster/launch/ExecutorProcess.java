@@ -7,9 +7,11 @@ import dev.hibana.cluster.launch.ExecutorEvent.Output;
 import dev.hibana.cluster.launch.ExecutorEvent.Ready;
 import dev.hibana.net.Address;
 import dev.hibana.net.Binding;
+import dev.hibana.net.ByteStream;
 import dev.hibana.net.Credentials;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,6 +61,19 @@ public final class ExecutorProcess implements RunningExecutor {
             kill(reason);
         }
         events.accept(new Exited(reason));
+    }
+
+    /** Runs the executor for a driver, and ends it when the driver's half of the stream ends or breaks. */
+    public void runWhileOpen(ByteStream driver) {
+        Daemons.start("hibana-driver-watch", () -> {
+            try {
+                driver.in().transferTo(OutputStream.nullOutputStream());
+                kill("its driver gave it back");
+            } catch (IOException e) {
+                kill("its driver is out of reach. " + e.getMessage());
+            }
+        });
+        run();
     }
 
     @Override

@@ -10,13 +10,18 @@ public interface ExecutorProvider extends AutoCloseable {
     /**
      * Starts to provide executors. The listener may be called before this returns.
      *
-     * @param url {@code processes://N} or {@code hibana://host:port}
+     * @param url {@code processes://N}, {@code hibana://host:port}, or that of a {@link ContainerPlatform}
      * @param credentialsFolder those of a master's cluster, or null for the default
-     * @throws IllegalArgumentException if the URL is neither
+     * @throws IllegalArgumentException if the URL is none of these
      * @throws dev.hibana.HibanaException if there are no credentials, or the master cannot be reached
      */
     static ExecutorProvider open(
             String url, @Nullable Path credentialsFolder, ExecutorSpec spec, ExecutorListener listener) {
+        for (ContainerPlatform platform : ContainerPlatform.installed()) {
+            if (url.split(":", 2)[0].equals(platform.scheme())) {
+                return platform.open(url, spec, listener);
+            }
+        }
         return url.startsWith(ProcessProvider.SCHEME)
                 ? new ProcessProvider(ProcessProvider.parseCount(url), spec, listener)
                 : MasterProvider.open(

@@ -1,5 +1,6 @@
 package dev.hibana.cluster.launch;
 
+import dev.hibana.spi.ContainerSettings;
 import java.nio.file.Path;
 
 /**
@@ -11,10 +12,11 @@ import java.nio.file.Path;
  * @param scratchParent where {@code processes://} executors get their scratch folders; a node uses its own disks
  * @param mainClass what {@code processes://} executors run; a node decides that for itself
  */
-public record ExecutorSpec(String application, long heapBytes, Path scratchParent, String mainClass) {
+public record ExecutorSpec(
+        String application, long heapBytes, Path scratchParent, String mainClass, ContainerSettings containers) {
     public static final String MAIN_CLASS = "dev.hibana.cluster.executor.ExecutorMain";
 
     public ExecutorSpec(String application, long heapBytes, Path scratchParent) {
-        this(application, heapBytes, scratchParent, MAIN_CLASS);
+        this(application, heapBytes, scratchParent, MAIN_CLASS, ContainerSettings.DEFAULT);
     }
 }

@@ -152,7 +152,7 @@ public final class MasterProvider implements ExecutorProvider {
                         offer.node(),
                         offer.rack(),
                         offer.cores(),
-                        events -> new NodeExecutor(network, offer, events),
+                        events -> new NodeExecutor(network, offer.address(), offer.grant(), events),
                         outcome));
     }
 

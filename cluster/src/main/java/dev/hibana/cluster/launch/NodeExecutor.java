@@ -1,7 +1,7 @@
 package dev.hibana.cluster.launch;
 
 import dev.hibana.cluster.launch.ExecutorEvent.Exited;
-import dev.hibana.cluster.master.MasterMessage.Offer;
+import dev.hibana.net.Address;
 import dev.hibana.net.ByteStream;
 import dev.hibana.net.Connection;
 import dev.hibana.net.Handler;
@@ -10,27 +10,27 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An executor that a node runs for this driver, for as long as the stream that asked for it stays open. */
+/** An executor that a node or a keeper runs for this driver, for as long as the stream that asked for it stays open. */
 final class NodeExecutor implements RunningExecutor {
     private final Network network;
-    private final Offer offer;
+    private final Address address;
+    private final long grant;
     private final Consumer<ExecutorEvent> events;
     private @Nullable ByteStream stream;
     private @Nullable String killedBecause;
 
-    NodeExecutor(Network network, Offer offer, Consumer<ExecutorEvent> events) {
+    NodeExecutor(Network network, Address address, long grant, Consumer<ExecutorEvent> events) {
         this.network = network;
-        this.offer = offer;
+        this.address = address;
+        this.grant = grant;
         this.events = events;
     }
 
     @Override
     public void run() {
         String reason;
-        try (Connection<LaunchMessage> node =
-                        network.connect(offer.address(), LaunchMessage.PROTOCOL, new Handler<>() {});
-                ByteStream opened =
-                        node.open(new LaunchMessage.Start(offer.grant(), JvmCommand.regionalProperties()))) {
+        try (Connection<LaunchMessage> node = network.connect(address, LaunchMessage.PROTOCOL, new Handler<>() {});
+                ByteStream opened = node.open(new LaunchMessage.Start(grant, JvmCommand.regionalProperties()))) {
             adopt(opened);
             reason = relay(new EventStream(opened));
         } catch (IOException e) {

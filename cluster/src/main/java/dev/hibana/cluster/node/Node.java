@@ -1,6 +1,5 @@
 package dev.hibana.cluster.node;
 
-import dev.hibana.cluster.launch.Daemons;
 import dev.hibana.cluster.launch.EventStream;
 import dev.hibana.cluster.launch.ExecutorEvent;
 import dev.hibana.cluster.launch.ExecutorProcess;
@@ -21,7 +20,6 @@ import dev.hibana.net.Handler;
 import dev.hibana.net.Network;
 import dev.hibana.net.PrivateFiles;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -209,16 +207,7 @@ public final class Node implements AutoCloseable {
         @Override
         public void onStream(Connection<LaunchMessage> driver, LaunchMessage request, ByteStream stream)
                 throws IOException {
-            ExecutorProcess executor = claim((LaunchMessage.Start) request, new EventStream(stream));
-            Daemons.start("hibana-driver-watch", () -> {
-                try {
-                    stream.in().transferTo(OutputStream.nullOutputStream());
-                    executor.kill("its driver gave it back");
-                } catch (IOException e) {
-                    executor.kill("its driver is out of reach. " + e.getMessage());
-                }
-            });
-            executor.run();
+            claim((LaunchMessage.Start) request, new EventStream(stream)).runWhileOpen(stream);
         }
     }
 

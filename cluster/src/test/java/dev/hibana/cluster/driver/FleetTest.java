@@ -13,6 +13,7 @@ import dev.hibana.engine.memory.MemoryBudget;
 import dev.hibana.engine.memory.PagePool;
 import dev.hibana.engine.scheduler.ExecutorInfo;
 import dev.hibana.engine.variables.Variables;
+import dev.hibana.spi.ContainerSettings;
 import dev.hibana.spi.Settings;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +30,17 @@ class FleetTest {
     @Test
     void anExecutorThatIsGivenBackDoesNotCountAgainstItsTasks(@TempDir Path scratch) throws Exception {
         Settings settings = new Settings(
-                "processes://1", 1, 0, scratch, null, EvictionPolicy.leastRecentlyUsed(), List.of(), null, false, null);
+                "processes://1",
+                1,
+                0,
+                scratch,
+                null,
+                EvictionPolicy.leastRecentlyUsed(),
+                List.of(),
+                null,
+                false,
+                null,
+                ContainerSettings.DEFAULT);
         IoContext io = new IoContext(FileStores.standard(), new Types(FleetTest.class.getClassLoader()));
         try (PagePool pool = new PagePool(new MemoryBudget(1 << 24), scratch);
                 Reports reports = new Reports(new Comings());

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hibana.cluster.launch.ToyExecutor.Facts;
+import dev.hibana.spi.ContainerSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -25,7 +26,7 @@ class ProcessProviderTest {
     Path scratch;
 
     private static ExecutorSpec toy(Path scratch) {
-        return new ExecutorSpec("test", 96 << 20, scratch, ToyExecutor.class.getName());
+        return new ExecutorSpec("test", 96 << 20, scratch, ToyExecutor.class.getName(), ContainerSettings.DEFAULT);
     }
 
     @Test
@@ -78,8 +79,11 @@ class ProcessProviderTest {
 
     @Test
     void anExecutorThatCannotStartFailsTheApplicationWithItsWords() throws Exception {
-        try (ExecutorProvider provider =
-                ExecutorProvider.open("processes://1", null, new ExecutorSpec("test", 0, scratch, "no.Such"), heard)) {
+        try (ExecutorProvider provider = ExecutorProvider.open(
+                "processes://1",
+                null,
+                new ExecutorSpec("test", 0, scratch, "no.Such", ContainerSettings.DEFAULT),
+                heard)) {
             assertThat(heard.failed.take())
                     .startsWith("An executor failed to start 3 times")
                     .contains("no.Such");

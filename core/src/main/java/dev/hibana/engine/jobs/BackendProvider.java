@@ -26,10 +26,15 @@ public interface BackendProvider {
                 return provider;
             }
         }
-        if (scheme.equals("processes") || scheme.equals("hibana")) {
-            throw new HibanaException("To run on " + url + ", add the dependency dev.hibana:hibana-cluster.");
-        }
-        throw new IllegalArgumentException(
-                "Unknown cluster '" + url + "'. Use local, processes://N or hibana://host:port.");
+        String module = switch (scheme) {
+            case "processes", "hibana" -> "cluster";
+            case "yarn" -> "yarn";
+            case "k8s" -> "kubernetes";
+            default ->
+                throw new IllegalArgumentException("Unknown cluster '" + url
+                        + "'. Use local, processes://N, hibana://host:port, yarn or k8s://host:port.");
+        };
+        throw new HibanaException("To run on " + url + ", add the dependency dev.hibana:hibana-" + module
+                + (module.equals("cluster") ? "." : ", or give the hibana command --with " + module + "."));
     }
 }
