@@ -128,6 +128,7 @@ final class Codecs {
         if (type == KeyMap.class) {
             return ContainerCodec.Kind.KEY_MAP.codec();
         }
-        return ObjectCodec.of(type);
+        Codec provided = ProvidedCodec.of(type);
+        return provided != null ? provided : ObjectCodec.of(type);
     }
 }

@@ -314,7 +314,7 @@ final class Application implements Hibana, DriverOnly {
                 .setName(type.dataset());
     }
 
-    private <T> Rdd<T> read(Source<T> source) {
+    <T> Rdd<T> read(Source<T> source) {
         Rdd<T> rows = rdd(lineage.source(new ReadFiles<>(source), source.partitions(), source.bytes()));
         return rows.setName(source.describe());
     }

@@ -273,7 +273,7 @@ abstract class RddActions<T> implements Rdd<T>, DriverOnly {
 
     private void write(String path, SaveFormat format, SaveOptions options) {
         try (PendingOutput output = PendingOutput.begin(application.io, path, format, options)) {
-            output.publish(application.jobs.collect(then(new WriteFiles(output.destination()))));
+            output.publish(application.jobs.collect(then(new WriteFiles(output.destination(), getNumPartitions()))));
         }
     }
 

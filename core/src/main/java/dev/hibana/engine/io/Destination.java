@@ -12,8 +12,8 @@ import java.io.OutputStream;
  */
 public record Destination(String target, String folder, SaveFormat format, SaveOptions options) {
     /** Starts an attempt at a partition. No two attempts at one partition may have the same number. */
-    public RowWriter open(int partition, long attempt, IoContext context) throws IOException {
-        StagedFiles files = new StagedFiles(context.stores().of(folder), this, partition + "-" + attempt);
+    public RowWriter open(int partition, int partitions, long attempt, IoContext context) throws IOException {
+        StagedFiles files = new StagedFiles(context.stores().of(folder), this, partition, partitions, attempt);
         return options.folderPerKey() ? new KeyedWriter(files, this, context) : new PartWriter(files, this, context);
     }
 
@@ -25,6 +25,13 @@ public record Destination(String target, String folder, SaveFormat format, SaveO
             case OBJECTS -> new ObjectEncoder(out, context.types());
             case SPREADSHEET -> new SheetEncoder(out);
         };
+    }
+
+    /** Returns the path below the target of a partition's file in a key's folder, which may be empty. */
+    String nameOf(String keyFolder, int partition, int partitions) {
+        return (keyFolder.isEmpty() ? "" : keyFolder + "/")
+                + PathNames.partName(partition, partitions)
+                + options.compression().extension();
     }
 
     String path(String stagedName) {

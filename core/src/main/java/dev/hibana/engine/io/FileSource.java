@@ -18,7 +18,8 @@ record FileSource<T>(String path, Format<T> format, List<Partition> layout, long
 
     /** Lists and cuts the files. A split size of 0 leaves it to the data. */
     static <T> FileSource<T> plan(FileStore store, String path, Format<T> format, long splitSize) throws IOException {
-        List<FileStatus> files = InputFiles.find(store, path);
+        List<FileStatus> files =
+                InputFiles.find(store, path).stream().filter(format::reads).toList();
         long bytes = 0;
         for (FileStatus file : files) {
             bytes += Split.whole(file).estimatedBytes();

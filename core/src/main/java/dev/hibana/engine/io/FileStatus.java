@@ -1,5 +1,7 @@
 package dev.hibana.engine.io;
 
+import java.io.IOException;
+
 /**
  * What a store knows of a path.
  *
@@ -19,7 +21,21 @@ public record FileStatus(String path, Kind kind, long size, long version) {
         return PathNames.name(path);
     }
 
-    boolean isFolder() {
+    /**
+     * Checks that a listed file is still as it was.
+     *
+     * @throws InputException if it is not
+     */
+    public void requireUnchanged(FileStore store) throws IOException {
+        FileStatus now = store.status(path);
+        if (now == null || now.size != size || now.version != version) {
+            throw new InputException(path + (now == null ? " has been removed" : " has changed")
+                    + " since the dataset that reads it was made. Make the dataset again, from files that nothing is"
+                    + " writing to");
+        }
+    }
+
+    public boolean isFolder() {
         return kind == Kind.FOLDER;
     }
 }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,14 @@ public interface FileStore {
     /** Writes a new file in an existing folder. Callers do their own buffering. */
     OutputStream create(String file) throws IOException;
 
+    /**
+     * As {@link #create}, for a file that nobody reads before it is renamed to the given path, and that is otherwise
+     * deleted. An object store can upload it to that path at once, and make it appear there without a copy.
+     */
+    default OutputStream stage(String file, String finalPath) throws IOException {
+        return create(file);
+    }
+
     /** Returns once a closed file, or the names in a folder, would survive a power cut. */
     void sync(String path) throws IOException;
 
@@ -51,6 +60,13 @@ public interface FileStore {
      * of that name.
      */
     void rename(String from, String to) throws IOException;
+
+    /** Renames files, each key to its value, in any order. A store whose calls are slow makes many at once. */
+    default void renameAll(Map<String, String> files) throws IOException {
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            rename(file.getKey(), file.getValue());
+        }
+    }
 
     /** Gives a file or folder the permissions of one of the same kind, if this store has any. */
     default void copyPermissions(String from, String to) throws IOException {}

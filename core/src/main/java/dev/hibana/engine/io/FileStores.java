@@ -81,7 +81,11 @@ public final class FileStores {
                 return store;
             }
         }
-        throw new InputException("Nothing on the class path handles " + scheme + ":// paths");
+        throw new InputException("Nothing on the class path handles " + scheme + ":// paths. "
+                + (scheme.equals("hibana")
+                        ? "Add the dependency dev.hibana:hibana-fs"
+                        : "For hdfs:// and s3a://, add the dependency dev.hibana:hibana-hadoop, or give the hibana command"
+                                + " --with hadoop. Any other Hadoop file system needs its own jar as well"));
     }
 
     private static int schemeEnd(String path) {

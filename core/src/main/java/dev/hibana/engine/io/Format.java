@@ -4,9 +4,14 @@ import java.io.IOException;
 import java.util.List;
 
 /** One way to read files as rows. A format is a plain record, as it travels with its source. */
-interface Format<T> {
+public interface Format<T> {
     /** Names what is read, as in "text of /logs". */
     String name();
+
+    /** Returns false for a file that is kept beside this format's data and holds no rows. */
+    default boolean reads(FileStatus file) {
+        return true;
+    }
 
     /** Cuts an uncompressed file that is larger than the given size. Runs once, on the driver. */
     List<Split> split(FileStore store, FileStatus file, long size) throws IOException;

@@ -4,11 +4,11 @@ import dev.hibana.HibanaException;
 
 /** A path, a file or a row is not what it has to be. Trying again cannot help; the message says what will. */
 public final class InputException extends HibanaException {
-    InputException(String message) {
+    public InputException(String message) {
         super(message);
     }
 
-    InputException(String message, Throwable cause) {
+    public InputException(String message, Throwable cause) {
         super(message, cause);
     }
 }

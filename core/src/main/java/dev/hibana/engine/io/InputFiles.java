@@ -96,8 +96,7 @@ final class InputFiles {
             byName.put(entry.name(), entry);
         }
         if (byName.containsKey(MarkedSwap.MARKER)) {
-            throw new InputException(folder + " is half published: a save to it is running, or has crashed."
-                    + " The next save to it puts back what was there before");
+            throw MarkedSwap.halfPublished(folder);
         }
         return List.copyOf(byName.values());
     }

@@ -90,7 +90,7 @@ final class KeyedWriter implements RowWriter {
             String spoolName = files.end();
             byte[] buffer = new byte[COPY_BYTES];
             for (Map.Entry<String, KeyRows> key : byFolder.entrySet()) {
-                OutputStream out = files.startPiece(encoder::columns);
+                OutputStream out = files.startPiece(key.getKey(), encoder::columns);
                 for (Stretch stretch : key.getValue().stretches) {
                     copy(spoolName, stretch, buffer, out);
                 }

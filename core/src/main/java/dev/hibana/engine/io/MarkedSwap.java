@@ -1,6 +1,9 @@
 package dev.hibana.engine.io;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,11 @@ record MarkedSwap(FileStore store, String target, String staging) implements Swa
     private static final String CREATING = "creating";
     private static final String EMPTIED = "emptied";
 
+    static InputException halfPublished(String folder) {
+        return new InputException(folder + " is half published: a save to it is running, or has crashed."
+                + " The next save to it puts back what was there before");
+    }
+
     static boolean wasStarted(FileStore store, String staging) throws IOException {
         return store.status(PathNames.child(staging, MARKING)) != null;
     }
@@ -32,11 +40,16 @@ record MarkedSwap(FileStore store, String target, String staging) implements Swa
         touch(target, MARKER);
         moveContent(target, PathNames.child(staging, RenameSwap.OLD));
         touch(staging, EMPTIED);
-        for (Map.Entry<String, String> file : files.entrySet()) {
-            String path = PathNames.child(target, file.getKey());
-            store.makeFolder(PathNames.parent(path));
-            store.rename(file.getValue(), path);
+        Map<String, String> moves = new LinkedHashMap<>();
+        files.forEach((name, staged) -> moves.put(staged, PathNames.child(target, name)));
+        String success = requireNonNull(files.get(Staging.SUCCESS));
+        moves.remove(success);
+        for (String folder :
+                moves.values().stream().map(PathNames::parent).distinct().toList()) {
+            store.makeFolder(folder);
         }
+        store.renameAll(moves);
+        store.rename(success, PathNames.child(target, Staging.SUCCESS)); // Last, for readers that know only this.
         store.delete(PathNames.child(target, MARKER));
     }
 
@@ -64,15 +77,19 @@ record MarkedSwap(FileStore store, String target, String staging) implements Swa
 
     private void moveContent(String from, String to) throws IOException {
         store.makeFolder(to);
+        Map<String, String> files = new LinkedHashMap<>();
         for (FileStatus entry : content(from)) {
             String path = PathNames.child(to, entry.name());
             if (entry.isFolder()) {
                 moveContent(entry.path(), path);
+                store.delete(entry.path());
+            } else if (entry.name().equals(Staging.SUCCESS) && from.equals(target)) {
+                store.rename(entry.path(), path); // Before the files beside it, for readers that know only this.
             } else {
-                store.rename(entry.path(), path);
+                files.put(entry.path(), path);
             }
-            store.delete(entry.path());
         }
+        store.renameAll(files);
     }
 
     private List<FileStatus> content(String folder) throws IOException {

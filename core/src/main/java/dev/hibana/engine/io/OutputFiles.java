@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 
 /** Makes the files of an output from the staged parts, and gives them their names. */
 final class OutputFiles {
-    private static final int LEAST_DIGITS = 5;
     private static final int COPY_BYTES = 128 << 10;
 
     private final FileStore store;
@@ -38,55 +37,36 @@ final class OutputFiles {
         } else {
             output.addEach(parts);
         }
-        if (!output.files.containsKey("")) {
-            String success = destination.path(Staging.SUCCESS);
-            store.create(success).close();
-            output.files.put(Staging.SUCCESS, success);
-        }
         return output.files;
-    }
-
-    /** All names of one output are equally long, so that they sort in partition order. */
-    static String partName(int partition, int partitions) {
-        int digits = Math.max(LEAST_DIGITS, Integer.toString(partitions - 1).length());
-        String number = Integer.toString(partition);
-        return "part-" + "0".repeat(digits - number.length()) + number;
     }
 
     private void addEach(List<StagedPart> parts) {
         for (int partition = 0; partition < parts.size(); partition++) {
             for (StagedPart.Piece piece : parts.get(partition).pieces()) {
-                add(piece.folder(), partName(partition, parts.size()), destination.path(piece.name()));
+                files.put(destination.nameOf(piece.folder(), partition, parts.size()), destination.path(piece.name()));
             }
         }
-    }
-
-    private void add(String folder, String name, String staged) {
-        files.put(
-                (folder.isEmpty() ? "" : folder + "/")
-                        + name
-                        + options.compression().extension(),
-                staged);
     }
 
     private void addJoined(List<StagedPart> parts) throws IOException {
         List<StagedPart.Piece> pieces =
                 parts.stream().flatMap(part -> part.pieces().stream()).toList();
         if (!options.folderPerKey()) {
-            files.put("", join(pieces));
+            files.put("", join(pieces, destination.target()));
             return;
         }
         Map<String, List<StagedPart.Piece>> byFolder = pieces.stream()
                 .collect(Collectors.groupingBy(StagedPart.Piece::folder, TreeMap::new, Collectors.toList()));
         for (Map.Entry<String, List<StagedPart.Piece>> folder : byFolder.entrySet()) {
-            add(folder.getKey(), partName(0, 1), join(folder.getValue()));
+            String name = destination.nameOf(folder.getKey(), 0, 1);
+            files.put(name, join(folder.getValue(), PathNames.child(destination.target(), name)));
         }
     }
 
-    private String join(List<StagedPart.Piece> pieces) throws IOException {
+    private String join(List<StagedPart.Piece> pieces, String finalPath) throws IOException {
         List<String> columns = sharedColumns(pieces);
         String joined = destination.path("joined-" + files.size());
-        try (OutputStream file = new BufferedOutputStream(store.create(joined), COPY_BYTES)) {
+        try (OutputStream file = new BufferedOutputStream(store.stage(joined, finalPath), COPY_BYTES)) {
             if (destination.format() == SaveFormat.SPREADSHEET) {
                 try (Spreadsheet sheet = new Spreadsheet(file, columns)) {
                     drain(pieces, sheet::addRows);

@@ -11,7 +11,7 @@ final class PartWriter implements RowWriter {
 
     PartWriter(StagedFiles files, Destination destination, IoContext context) throws IOException {
         this.files = files;
-        this.encoder = destination.encoder(files.startPiece(this::columns), context);
+        this.encoder = destination.encoder(files.startPiece("", this::columns), context);
     }
 
     private List<String> columns() {

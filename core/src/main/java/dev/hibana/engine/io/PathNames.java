@@ -2,13 +2,22 @@ package dev.hibana.engine.io;
 
 /** Takes a store's paths apart and puts them together. */
 public final class PathNames {
+    private static final int LEAST_DIGITS = 5;
+
     private PathNames() {}
 
     public static String child(String folder, String name) {
         return folder.endsWith("/") ? folder + name : folder + "/" + name;
     }
 
-    static String name(String path) {
+    /** All names of one output are equally long, so that they sort in partition order. */
+    public static String partName(int partition, int partitions) {
+        int digits = Math.max(LEAST_DIGITS, Integer.toString(partitions - 1).length());
+        String number = Integer.toString(partition);
+        return "part-" + "0".repeat(digits - number.length()) + number;
+    }
+
+    public static String name(String path) {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 

@@ -52,7 +52,8 @@ public final class Sources {
         return plan(context, path, new ObjectFormat<>(type), 0);
     }
 
-    static <T> Source<T> plan(IoContext context, String path, Format<T> format, long splitSize) {
+    /** Returns the rows of files in any format. A split size of 0 leaves it to the data. */
+    public static <T> Source<T> plan(IoContext context, String path, Format<T> format, long splitSize) {
         try {
             String absolute = context.stores().absolute(path);
             return FileSource.plan(context.stores().of(absolute), absolute, format, splitSize);

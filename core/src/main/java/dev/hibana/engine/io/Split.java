@@ -12,7 +12,7 @@ import java.util.List;
  * @param end {@link #TO_THE_END} in a file's last split
  * @param linesBefore the lines that start before this split, if its format has counted them, or else {@link #UNCOUNTED}
  */
-record Split(FileStatus file, long start, long end, long linesBefore) {
+public record Split(FileStatus file, long start, long end, long linesBefore) {
     static final long TO_THE_END = Long.MAX_VALUE;
     static final long UNCOUNTED = -1;
 
@@ -29,7 +29,7 @@ record Split(FileStatus file, long start, long end, long linesBefore) {
     }
 
     /** Cuts a file into splits of at most the given size, at any byte. */
-    static List<Split> evenly(FileStore store, FileStatus file, long size) throws IOException {
+    public static List<Split> evenly(FileStore store, FileStatus file, long size) throws IOException {
         Cuts cuts = new Cuts(store, file, size);
         List<Split> splits = new ArrayList<>();
         for (long start = 0; start != TO_THE_END; start = cuts.after(start)) {
@@ -38,7 +38,7 @@ record Split(FileStatus file, long start, long end, long linesBefore) {
         return splits;
     }
 
-    String path() {
+    public String path() {
         return file.path();
     }
 

@@ -14,34 +14,43 @@ import java.util.function.Supplier;
 final class StagedFiles implements Closeable {
     private final FileStore store;
     private final Destination destination;
-    private final String attempt;
+    private final int partition;
+    private final int partitions;
+    private final long attempt;
     private final List<StagedPart.Piece> pieces = new ArrayList<>();
     private final Set<String> unkept = new HashSet<>();
     private int created;
     private String openName = "";
     private OutputStream open = OutputStream.nullOutputStream();
 
-    StagedFiles(FileStore store, Destination destination, String attempt) {
+    StagedFiles(FileStore store, Destination destination, int partition, int partitions, long attempt) {
         this.store = store;
         this.destination = destination;
+        this.partition = partition;
+        this.partitions = partitions;
         this.attempt = attempt;
     }
 
     /** Starts a file of bare bytes. */
     OutputStream startRaw() throws IOException {
-        openName = attempt + "-" + created++;
-        open = store.create(destination.path(openName));
-        unkept.add(openName);
+        open = store.create(nextPath());
         return open;
     }
 
+    private String nextPath() {
+        openName = partition + "-" + attempt + "-" + created++;
+        unkept.add(openName);
+        return destination.path(openName);
+    }
+
     /** Starts a piece of the output. It is a complete file, unless it is to be joined with others into one. */
-    OutputStream startPiece(Supplier<List<String>> columns) throws IOException {
-        OutputStream file = startRaw();
-        if (!destination.options().singleFile()) {
-            open = new FileFrame(
-                    file, destination.format(), destination.options().compression(), columns);
+    OutputStream startPiece(String folder, Supplier<List<String>> columns) throws IOException {
+        if (destination.options().singleFile()) {
+            return startRaw();
         }
+        String name = destination.nameOf(folder, partition, partitions);
+        open = store.stage(nextPath(), PathNames.child(destination.target(), name));
+        open = new FileFrame(open, destination.format(), destination.options().compression(), columns);
         return open;
     }
 

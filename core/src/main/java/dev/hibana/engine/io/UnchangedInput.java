@@ -25,25 +25,16 @@ final class UnchangedInput extends FilterInputStream {
         if (!closed) {
             closed = true;
             super.close();
-            check(store, file);
+            file.requireUnchanged(store);
         }
     }
 
     private static InputStream open(FileStore store, FileStatus file, long offset) throws IOException {
         try {
-            check(store, file);
+            file.requireUnchanged(store);
             return store.open(file.path(), offset);
         } catch (AccessDeniedException e) {
             throw new InputException("Cannot read " + file.path() + ": permission denied", e);
-        }
-    }
-
-    private static void check(FileStore store, FileStatus file) throws IOException {
-        FileStatus now = store.status(file.path());
-        if (now == null || now.size() != file.size() || now.version() != file.version()) {
-            throw new InputException(file.path() + (now == null ? " has been removed" : " has changed")
-                    + " since the dataset that reads it was made. Make the dataset again, from files that nothing is"
-                    + " writing to");
         }
     }
 }

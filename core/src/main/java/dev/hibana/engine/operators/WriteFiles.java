@@ -14,11 +14,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Writes a partition to a staged file, and gives one row that names it. */
-public record WriteFiles(Destination destination) implements Operator<StagedPart> {
+public record WriteFiles(Destination destination, int partitions) implements Operator<StagedPart> {
     @Override
     public Cursor open(Step step, Sink<StagedPart> out) {
         return () -> {
-            try (RowWriter writer = destination.open(step.partition(), step.attempt(), step.io())) {
+            try (RowWriter writer = destination.open(step.partition(), partitions, step.attempt(), step.io())) {
                 step.drain(0, unchecked(step.specialize(Writing.class, writer, step.site())));
                 out.accept(writer.finish());
                 return false;

@@ -73,7 +73,7 @@ final class Io {
 
     static StagedPart stage(IoContext context, PendingOutput output, int partition, long attempt, List<?> rows)
             throws IOException {
-        try (RowWriter writer = ship(output.destination()).open(partition, attempt, context)) {
+        try (RowWriter writer = ship(output.destination()).open(partition, partition + 1, attempt, context)) {
             for (Object row : rows) {
                 writer.write(row);
             }

@@ -95,11 +95,18 @@ class SaveTest {
     }
 
     @Test
+    void aSchemeWithoutItsModuleNamesTheModule() {
+        assertThatThrownBy(() -> PendingOutput.begin(Io.CONTEXT, "hdfs://127.0.0.1/out", SaveFormat.TEXT, NEW)
+                        .close())
+                .hasMessageContainingAll("hdfs://", "dev.hibana:hibana-hadoop", "--with hadoop");
+    }
+
+    @Test
     void partNamesSortInPartitionOrder() {
-        assertThat(OutputFiles.partName(99_999, 100_000)).isEqualTo("part-99999");
-        assertThat(OutputFiles.partName(99_999, 100_001))
+        assertThat(PathNames.partName(99_999, 100_000)).isEqualTo("part-99999");
+        assertThat(PathNames.partName(99_999, 100_001))
                 .isEqualTo("part-099999")
-                .isLessThan(OutputFiles.partName(100_000, 100_001));
+                .isLessThan(PathNames.partName(100_000, 100_001));
     }
 
     @Test

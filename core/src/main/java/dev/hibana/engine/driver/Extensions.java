@@ -1,0 +1,35 @@
+package dev.hibana.engine.driver;
+
+import dev.hibana.Hibana;
+import dev.hibana.Rdd;
+import dev.hibana.engine.io.IoContext;
+import dev.hibana.engine.io.Source;
+import dev.hibana.engine.lineage.Operator;
+import java.util.List;
+
+/** What optional modules need to add sources and savers of their own. Programs have no use for it. */
+public final class Extensions {
+    private Extensions() {}
+
+    /** Returns the driver's stores and classes. */
+    public static IoContext io(Hibana hibana) {
+        Application application = (Application) hibana;
+        application.requireUsable();
+        return application.io;
+    }
+
+    /** As {@link #io(Hibana)}, for the application that a dataset belongs to. */
+    public static IoContext io(Rdd<?> rows) {
+        return io(((RddActions<?>) rows).application);
+    }
+
+    public static <T> Rdd<T> read(Hibana hibana, Source<T> source) {
+        return ((Application) hibana).read(source);
+    }
+
+    /** Runs an operator on each partition, and returns what one attempt at each gave, in order. */
+    public static <R> List<R> collect(Rdd<?> rows, Operator<R> operator) {
+        RddActions<?> actions = (RddActions<?>) rows;
+        return actions.application.jobs.collect(actions.then(operator));
+    }
+}
