@@ -1,5 +1,6 @@
 package dev.hibana.cluster.launch;
 
+import dev.hibana.spi.Services;
 import java.util.ServiceLoader;
 
 /** A system that runs executors in containers, such as YARN. Its module offers it to {@link ServiceLoader}. */
@@ -17,6 +18,6 @@ public interface ContainerPlatform {
 
     /** Those on the class path. Making one must not load its platform's client. */
     static Iterable<ContainerPlatform> installed() {
-        return ServiceLoader.load(ContainerPlatform.class, ContainerPlatform.class.getClassLoader());
+        return Services.load(ContainerPlatform.class, ContainerPlatform.class.getClassLoader());
     }
 }

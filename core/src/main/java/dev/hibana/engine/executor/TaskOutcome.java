@@ -42,5 +42,6 @@ public sealed interface TaskOutcome {
     /** A map task must run again before this one can. */
     record InputLost(int shuffleId, int mapPartition, String reason) implements TaskOutcome {}
 
+    /** The task stopped because it was asked to. */
     record Cancelled() implements TaskOutcome {}
 }

@@ -2,13 +2,13 @@ package dev.hibana.engine.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hibana.spi.Services;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the store for a path by its URI scheme. */
@@ -72,7 +72,8 @@ public final class FileStores {
         if (known != null) {
             return known;
         }
-        for (FileStore.Provider provider : ServiceLoader.load(FileStore.Provider.class)) {
+        for (FileStore.Provider provider :
+                Services.load(FileStore.Provider.class, Thread.currentThread().getContextClassLoader())) {
             FileStore store = credentialsFolder == null
                     ? provider.open(scheme, authority)
                     : provider.open(scheme, authority, credentialsFolder);

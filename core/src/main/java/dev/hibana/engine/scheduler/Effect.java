@@ -14,11 +14,13 @@ public sealed interface Effect {
     /** Comes before the first launch of this plan on this executor. */
     record Prepare(String executor, StagePlan plan) implements Effect {}
 
+    /** Runs an attempt, which is told where its cached input is. */
     record Launch(String executor, StagePlan plan, Task task, List<CacheLocation> cached) implements Effect {}
 
     /** No more launches will name this plan. */
     record Retire(long plan, List<String> executors) implements Effect {}
 
+    /** Asks an attempt to stop. */
     record Cancel(String executor, long attempt) implements Effect {}
 
     /** The attempt has ignored its cancellation. */
@@ -27,10 +29,13 @@ public sealed interface Effect {
     /** The executor has gone silent, and the scheduler has given it up. */
     record Remove(String executor, String reason) implements Effect {}
 
+    /** Frees what one attempt of a map task wrote. */
     record DropMapOutput(String executor, int shuffleId, long attempt) implements Effect {}
 
+    /** Frees a shuffle's outputs on every executor. */
     record DropShuffle(int shuffleId) implements Effect {}
 
+    /** Frees a dataset's cached partitions on every executor. */
     record DropCached(int datasetId) implements Effect {}
 
     /** A shuffle is whole for the first time. Only {@linkplain Scheduler#keepCopies on request}. */
@@ -49,6 +54,7 @@ public sealed interface Effect {
     /** Nobody will read these rows. */
     record Discard(Rows rows) implements Effect {}
 
+    /** News for the program's listeners. */
     record Report(JobEvent event) implements Effect {}
 
     /** Hands over the rows, one for each partition asked for. */

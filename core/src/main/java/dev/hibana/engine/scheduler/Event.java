@@ -7,24 +7,31 @@ import org.jspecify.annotations.Nullable;
 
 /** What the scheduler is told. Events about an attempt or an executor that it has finished with are harmless. */
 public sealed interface Event {
+    /** An attempt has succeeded, failed or stopped. */
     record TaskEnded(long attempt, TaskOutcome outcome) implements Event {}
 
     /** The caller chooses the id, and gets exactly one {@link Effect.JobSucceeded} or {@link Effect.JobStopped}. */
     record JobSubmitted(long id, Job job) implements Event {}
 
+    /** The job is no longer wanted. */
     record JobCancelled(long id, String reason) implements Event {}
 
+    /** An executor is ready for tasks. */
     record ExecutorJoined(ExecutorInfo executor) implements Event {}
 
+    /** An executor has gone, with all that it held. */
     record ExecutorLost(String executor, String reason) implements Event {}
 
     /** Like a loss, except that the tasks it was running cannot be the cause. */
     record ExecutorReleased(String executor, String reason) implements Event {}
 
+    /** The executor is still there. */
     record Heartbeat(String executor) implements Event {}
 
+    /** The program can no longer reach this shuffle. */
     record ShuffleForgotten(int shuffleId) implements Event {}
 
+    /** This dataset's cached partitions are no longer wanted. */
     record CacheForgotten(int datasetId) implements Event {}
 
     /** Some dataset has lost its dependencies, as it is now read from a checkpoint. */
