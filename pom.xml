@@ -22,6 +22,7 @@
     <module>shell</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -32,6 +33,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests with these tags are left out; the profile "long" runs them too. -->
     <excluded.tags>long</excluded.tags>
+    <!-- Modules whose tests mostly wait, or use one core, run two classes at a time. -->
+    <test.jvms>1</test.jvms>
     <!-- Compiler arguments; the profile "quick" turns them off. -->
     <checks.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</checks.main>
     <checks.test>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</checks.test>
@@ -154,6 +157,14 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
@@ -209,14 +220,16 @@
           <version>3.6.1</version>
           <configuration>
             <excludedGroups>${excluded.tags}</excludedGroups>
+            <forkCount>${test.jvms}</forkCount>
+            <runOrder>alphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <!-- ArchUnit logs through SLF4J, which would warn that nothing listens. -->
               <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
+              <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
-                jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
@@ -245,6 +258,26 @@
             <goals>
               <goal>check</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The names of a module's jars, from which the archive's launcher makes its class path. -->
+            <id>list-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <prefix>.</prefix>
+              <fileSeparator>/</fileSeparator>
+              <pathSeparator>:</pathSeparator>
+              <outputFile>${project.build.directory}/${project.artifactId}.jars</outputFile>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -280,6 +313,7 @@
       <id>launcher</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>
       <build>
         <directory>${launcher.folder}/${project.artifactId}</directory>
