@@ -17,6 +17,7 @@
     <module>fs</module>
     <module>cluster</module>
     <module>hadoop</module>
+    <module>kubernetes</module>
     <module>ui</module>
     <module>examples</module>
     <module>shell</module>
@@ -28,6 +29,7 @@
   <properties>
     <asm.version>9.10.1</asm.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <jackson.version>3.3.0</jackson.version>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
