@@ -1,5 +1,7 @@
 package dev.hibana.engine.io;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -48,6 +50,9 @@ record Encoding(Charset charset, int markLength) {
             return new Encoding(
                     Charset.forName(mark.charsetName()), mark.bytes().length());
         }
+        if (charsetName == null && alternatesWithZeros(head)) {
+            throw new InputException(path + ", line 1: " + TextBlocks.ZERO_BYTES);
+        }
         return new Encoding(charsetName == null ? UTF_8 : Charset.forName(charsetName), 0);
     }
 
@@ -57,12 +62,20 @@ record Encoding(Charset charset, int markLength) {
         }
     }
 
+    /** As Latin text in UTF-16 does, which is also valid UTF-8 and would be misread in silence. */
+    private static boolean alternatesWithZeros(byte[] head) {
+        return head.length == LONGEST_MARK
+                && (head[0] == 0) != (head[1] == 0)
+                && (head[0] == 0) == (head[2] == 0)
+                && (head[1] == 0) == (head[3] == 0);
+    }
+
     /** Returns whether a byte below 128 is always the ASCII character, so that a file can be cut anywhere. */
     boolean extendsAscii() {
         if (charset.equals(UTF_8)) {
             return true;
         }
-        String sample = "\r\n\t\",;|";
+        String sample = IntStream.range(0, 128).mapToObj(Character::toString).collect(Collectors.joining());
         return charset.canEncode()
                 && charset.newEncoder().maxBytesPerChar() == 1
                 && Arrays.equals(sample.getBytes(charset), sample.getBytes(US_ASCII));

@@ -20,7 +20,7 @@ final class LineBlocks implements Closeable {
     /** Small, so that taking a few rows, or reading a small file, is cheap. */
     private static final int FIRST_BLOCK = 8 << 10;
 
-    /** A block and the string made from it stay in the processor's cache. */
+    /** A block stays in the processor's cache. */
     private static final int FULL_BLOCK = 128 << 10;
 
     private static final int NONE = -1;
@@ -90,7 +90,7 @@ final class LineBlocks implements Closeable {
             complete = lineEnd != NONE || streamEnded;
             used = lineEnd != NONE ? lineEnd : streamEnded ? filled : filled - 1;
             int text = used;
-            while (text > 0 && isBreak(buffer[text - 1])) {
+            while (text > 0 && LineEnds.isBreak(buffer[text - 1])) {
                 text--;
             }
             if (length + text > Split.ROW_LIMIT) {
@@ -144,10 +144,6 @@ final class LineBlocks implements Closeable {
     private boolean endsLine(int index) {
         byte b = buffer[index];
         return b == '\n' || (b == '\r' && (index + 1 < filled ? buffer[index + 1] != '\n' : streamEnded));
-    }
-
-    private static boolean isBreak(byte b) {
-        return b == '\n' || b == '\r';
     }
 
     @Override

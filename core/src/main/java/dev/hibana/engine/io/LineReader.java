@@ -1,23 +1,18 @@
 package dev.hibana.engine.io;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The lines of a split. A block of lines is decoded as one string, so that finding a line and copying it out are each one
- * vectorized intrinsic.
- */
+/** The lines of a split. One pass over a line's bytes finds its end and shows whether it needs decoding at all. */
 final class LineReader implements RowReader<String> {
+    private static final byte[] NOTHING = {};
+
     private final TextBlocks blocks;
-    private String block = "";
+    private byte[] block = NOTHING;
     private int position;
+    private int limit;
     private long linesRead;
-
-    /** The next CR in the block, or its length. */
-    private int nextReturn;
-
-    /** The next LF in the block, or its length; remembered so that a block without any is searched once. */
-    private int nextFeed = -1;
 
     LineReader(FileStore store, Split split, @Nullable String charsetName) throws IOException {
         blocks = new TextBlocks(store, split, charsetName);
@@ -26,54 +21,55 @@ final class LineReader implements RowReader<String> {
     @Override
     public @Nullable String next() throws IOException {
         int start = position;
-        int end = nextFeed;
-        if (end < start) {
-            nextFeed = end = find('\n', start);
-        }
-        if (end >= nextReturn) {
-            return nextWithoutPlainFeed();
+        int end = LineEnds.endOfPlainText(block, start, limit);
+        if (end == limit || block[end] != '\n') {
+            return nextUnusual(end);
         }
         position = end + 1;
         linesRead++;
-        return block.substring(start, end);
+        return ascii(start, end);
     }
 
-    /** Takes a line that ends with CR, CRLF or the file, or moves on to the next block. */
-    private @Nullable String nextWithoutPlainFeed() throws IOException {
-        int start = position;
-        if (start >= block.length()) {
-            return nextBlock() ? next() : null;
-        }
-        int end = nextReturn;
-        position = end + (nextFeed == end + 1 ? 2 : 1);
-        nextReturn = find('\r', position);
-        linesRead++;
-        return block.substring(start, end);
-    }
-
-    private boolean nextBlock() throws IOException {
-        // Lets go of a very long line, and leaves place() nothing to blame a failure on.
-        block = "";
-        position = 0;
-        nextReturn = 0;
-        nextFeed = -1;
-        String text;
+    /** Takes a line that is not ASCII or does not end with LF, or moves on to the next block. */
+    private @Nullable String nextUnusual(int plainEnd) throws IOException {
         try {
-            text = blocks.next();
+            int start = position;
+            if (start >= limit) {
+                return nextBlock() ? next() : null;
+            }
+            int end = LineEnds.nextBreak(block, plainEnd, limit);
+            String line = end == plainEnd ? ascii(start, end) : blocks.decodeLine(block, start, end);
+            boolean both = end + 1 < limit && block[end] == '\r' && block[end + 1] == '\n';
+            position = Math.min(limit, end + (both ? 2 : 1));
+            linesRead++;
+            return line;
         } catch (TextBlocks.BadLineException e) {
+            forgetBlock();
             throw blocks.failure(linesRead + 1, e.getMessage());
         }
-        if (text == null) {
+    }
+
+    @SuppressWarnings("deprecation") // The one constructor that does not look at the bytes again.
+    private String ascii(int start, int end) {
+        return new String(block, 0, start, end - start);
+    }
+
+    private boolean nextBlock() throws IOException, TextBlocks.BadLineException {
+        forgetBlock();
+        ByteBuffer bytes = blocks.nextBytes();
+        if (bytes == null) {
             return false;
         }
-        block = text;
-        nextReturn = find('\r', 0);
+        block = bytes.array();
+        limit = bytes.limit();
         return true;
     }
 
-    private int find(char c, int from) {
-        int index = block.indexOf(c, from);
-        return index < 0 ? block.length() : index;
+    /** Lets go of a very long line, and leaves {@link #place} nothing to blame a failure on. */
+    private void forgetBlock() {
+        block = NOTHING;
+        position = 0;
+        limit = 0;
     }
 
     long linesRead() {
@@ -90,11 +86,13 @@ final class LineReader implements RowReader<String> {
         if (position == 0) {
             return null;
         }
-        int after = Math.min(position, block.length());
-        int end = after - (block.startsWith("\n", after - 1) ? 1 : 0);
-        end -= block.startsWith("\r", end - 1) ? 1 : 0;
-        int start = Math.max(block.lastIndexOf('\n', end - 1), block.lastIndexOf('\r', end - 1)) + 1;
-        return blocks.place(linesRead) + ": " + Messages.quote(block.substring(start, end));
+        int end = position - (block[position - 1] == '\n' ? 1 : 0);
+        end -= end > 0 && block[end - 1] == '\r' ? 1 : 0;
+        int start = end;
+        while (start > 0 && !LineEnds.isBreak(block[start - 1])) {
+            start--;
+        }
+        return blocks.place(linesRead) + ": " + Messages.quote(blocks.leniently(block, start, end));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.hibana.engine.io;
 
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
@@ -26,6 +27,8 @@ final class TextBlocks implements Closeable {
 
     /** What is wrong with the line after the last block. The lines before a bad one are handed out first. */
     private @Nullable String fault;
+
+    private record Undecodable(int lineStart, String reason) {}
 
     /** The next line cannot be read. The caller, which has counted the lines, says where it is. */
     static final class BadLineException extends Exception {
@@ -67,6 +70,22 @@ final class TextBlocks implements Closeable {
         if (fault != null) {
             throw new BadLineException(fault);
         }
+        ByteBuffer bytes = nextBytes();
+        if (bytes == null) {
+            return null;
+        }
+        String text = leniently(bytes.array(), 0, bytes.limit());
+        Undecodable bad = text.indexOf(REPLACEMENT) < 0 ? null : findUndecodable(bytes, text);
+        if (bad == null) {
+            return text;
+        }
+        fault = bad.reason();
+        return bad.lineStart() > 0 ? text.substring(0, bad.lineStart()) : next();
+    }
+
+    /** The same, for the caller to decode. A byte below 128 is the ASCII character. */
+    @Nullable
+    ByteBuffer nextBytes() throws IOException, BadLineException {
         ByteBuffer bytes;
         try {
             bytes = blocks.next();
@@ -75,26 +94,41 @@ final class TextBlocks implements Closeable {
         }
         if (bytes == null) {
             blocks.close();
-            return null;
         }
-        // This constructor is the fastest decoder, but it replaces what it cannot decode.
-        String text = new String(bytes.array(), bytes.arrayOffset(), bytes.limit(), ofBlocks);
-        return text.indexOf(REPLACEMENT) < 0 ? text : upToUndecodable(bytes, text);
+        return bytes;
     }
 
-    private @Nullable String upToUndecodable(ByteBuffer bytes, String lenient) throws IOException, BadLineException {
+    String decodeLine(byte[] bytes, int from, int to) throws BadLineException {
+        String line = leniently(bytes, from, to);
+        Undecodable bad =
+                line.indexOf(REPLACEMENT) < 0 ? null : findUndecodable(ByteBuffer.wrap(bytes, from, to - from), line);
+        if (bad != null) {
+            throw new BadLineException(bad.reason());
+        }
+        return line;
+    }
+
+    /** The fastest decoder, but it replaces what it cannot decode. */
+    String leniently(byte[] bytes, int from, int to) {
+        return new String(bytes, from, to - from, ofBlocks);
+    }
+
+    /** Null if the replacement characters in the lenient text are really in the file. */
+    private @Nullable Undecodable findUndecodable(ByteBuffer bytes, String lenient) {
         CharBuffer valid = CharBuffer.allocate(lenient.length());
         if (!ofBlocks.newDecoder().decode(bytes, valid, true).isError()) {
-            return lenient;
+            return null;
         }
         int at = valid.position();
         int lineStart = Math.max(lenient.lastIndexOf('\n', at), lenient.lastIndexOf('\r', at)) + 1;
-        String what = ofBlocks.equals(stored) ? String.format("the byte 0x%02X", bytes.get()) : "what stands";
-        String advice = lenient.indexOf('\0') < 0
-                ? "If the file is in another charset, name it, as in withCharset(Charset.forName(\"windows-1252\"))"
-                : ZERO_BYTES;
-        fault = what + " at column " + (at - lineStart + 1) + " is not " + stored.name() + ". " + advice;
-        return lineStart > 0 ? lenient.substring(0, lineStart) : next();
+        int culprit = bytes.get() & 0xFF;
+        boolean holdsZero = IntStream.range(0, bytes.limit()).anyMatch(i -> bytes.get(i) == 0);
+        String what = ofBlocks.equals(stored) ? String.format("the byte 0x%02X", culprit) : "what stands";
+        String advice = holdsZero
+                ? ZERO_BYTES
+                : "If the file is in another charset, name it, as in withCharset(Charset.forName(\"windows-1252\"))";
+        return new Undecodable(
+                lineStart, what + " at column " + (at - lineStart + 1) + " is not " + stored.name() + ". " + advice);
     }
 
     /** Names the file and a line that is counted from 1 within the split. */
