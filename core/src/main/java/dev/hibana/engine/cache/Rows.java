@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rows implements AutoCloseable {
     private static final int CHUNK_BYTES = 16 << 10;
+    private static final int PAGE_MARGIN = 512;
     private static final VarHandle LENGTH = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Blob blob;
@@ -49,6 +50,7 @@ public final class Rows implements AutoCloseable {
         private final Blob.Writer blob;
         private final Encoder encoder;
         private final Output chunk = new Output(64);
+        private int chunkBytes = CHUNK_BYTES;
 
         public Writer(Blob.Writer blob, Encoder encoder) {
             this.blob = blob;
@@ -59,7 +61,7 @@ public final class Rows implements AutoCloseable {
         @Override
         public void accept(Object row) {
             encoder.write(row, chunk);
-            if (chunk.position() >= CHUNK_BYTES) {
+            if (chunk.position() >= chunkBytes) {
                 flush();
             }
         }
@@ -84,6 +86,9 @@ public final class Rows implements AutoCloseable {
             LENGTH.set(chunk.array(), 0, chunk.position() - Integer.BYTES);
             blob.append(chunk.array(), 0, chunk.position());
             chunk.position(Integer.BYTES);
+            // A chunk that spans two pages is copied before it is read, so that one is kept short.
+            int left = blob.leftInPage();
+            chunkBytes = left > 2 * PAGE_MARGIN ? Math.min(CHUNK_BYTES, left - PAGE_MARGIN) : left;
         }
     }
 
@@ -111,13 +116,14 @@ public final class Rows implements AutoCloseable {
             return decoder.read(input);
         }
 
-        /** Decodes some more rows, as many as fit and lie in one chunk. Returns how many: zero only at the end. */
-        public int read(@Nullable Object[] rows) {
-            int count = 0;
-            for (boolean more = hasNext(); more && count < rows.length; more = input.position() < chunkEnd) {
-                rows[count++] = decoder.read(input);
-            }
-            return count;
+        /** Stands at the next row once {@link #hasNext} has returned true, for a caller that decodes by itself. */
+        public Input input() {
+            return input;
+        }
+
+        /** Where the rows that {@link #input} holds end. */
+        public int chunkEnd() {
+            return chunkEnd;
         }
 
         private boolean nextChunk() {

@@ -12,6 +12,18 @@ final class BoundRecordHandles extends RecordHandles {
     private static final MethodHandle WRITER = constant(1, MethodHandle.class);
     private static final MethodHandle READER = constant(2, MethodHandle.class);
 
+    BoundRecordHandles() {
+        super(TYPE);
+    }
+
+    @Override
+    public Object next(Decoder decoder, Input in) {
+        in.position += Integer.BYTES;
+        Object value = read(decoder, in);
+        decoder.endValue();
+        return value;
+    }
+
     @Override
     void write(Object value, Encoder encoder, Output out) {
         try {

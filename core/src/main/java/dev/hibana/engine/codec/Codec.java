@@ -38,6 +38,11 @@ abstract class Codec {
     /** Reads what follows the tag. */
     abstract Object read(Decoder decoder, Input in);
 
+    @Nullable
+    ClassReader reader() {
+        return null;
+    }
+
     /** A deep copy that is just what decoding would give, or the value itself if nothing in it can change. */
     abstract Object copy(Object value, Copying copying);
 

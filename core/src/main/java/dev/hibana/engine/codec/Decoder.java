@@ -30,6 +30,22 @@ public final class Decoder {
         return readComposite(tag, in);
     }
 
+    /** A faster reader for the class of the next value, if there is one yet. */
+    public @Nullable ClassReader readerOfNext(Input in) {
+        return in.array[in.position] < 0
+                ? types.codecOf(Words.getInt(in.array, in.position)).reader()
+                : null;
+    }
+
+    /** Completes a value that is no part of another. */
+    void endValue() {
+        if (graph != null) {
+            Graph ended = graph;
+            graph = null;
+            ended.finish();
+        }
+    }
+
     /** Reads something that the current value holds. It repeats {@link #read} so that the JIT profiles each apart. */
     @Nullable
     Object readPart(Input in) {

@@ -70,6 +70,12 @@ final class RecordCodec extends Codec {
     }
 
     @Override
+    @Nullable
+    ClassReader reader() {
+        return compiled;
+    }
+
+    @Override
     Object copy(Object value, Copying copying) {
         @Nullable Object[] parts = parts(value);
         boolean changed = false;

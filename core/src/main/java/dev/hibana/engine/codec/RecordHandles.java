@@ -10,11 +10,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes and reads the records of one class through composed method handles, with no boxing and no loop. */
-abstract class RecordHandles {
+abstract class RecordHandles extends ClassReader {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     private static final MethodType WRITE =
             MethodType.methodType(void.class, Object.class, Encoder.class, Output.class);
     private static final MethodType READ = MethodType.methodType(Object.class, Decoder.class, Input.class);
+
+    RecordHandles(Class<?> type) {
+        super(Tags.fingerprint(type.getName()));
+    }
 
     abstract void write(Object value, Encoder encoder, Output out);
 

@@ -1,5 +1,8 @@
 package dev.hibana.engine.executor;
 
+import dev.hibana.engine.codec.Input;
+import dev.hibana.engine.codec.Decoder;
+import dev.hibana.engine.codec.ClassReader;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 import static java.util.Objects.requireNonNull;
 
@@ -127,8 +130,7 @@ final class TaskCache implements AutoCloseable {
     }
 
     private Cursor decode(PartitionId id, Rows rows, RunningStep step, Sink<?> out) {
-        Rows.Reader reader = rows.reader(run.workspace.decoder());
-        return (Cursor) step.specialize(Decoding.class, reader, id, run.executor.cache(), step.rowsPerAdvance(), out);
+        return (Cursor) step.specialize(Decoding.class, rows, id, run.executor.cache(), step, out);
     }
 
     static final class Keeping implements Sink<Object> {
@@ -154,30 +156,39 @@ final class TaskCache implements AutoCloseable {
     }
 
     static final class Decoding implements Cursor {
+        private final Decoder decoder;
         private final Rows.Reader rows;
         private final PartitionId id;
         private final PartitionCache cache;
         private final int rowsPerAdvance;
         private final Sink<Object> out;
 
-        Decoding(Rows.Reader rows, PartitionId id, PartitionCache cache, int rowsPerAdvance, Sink<Object> out) {
-            this.rows = rows;
+        Decoding(Rows rows, PartitionId id, PartitionCache cache, RunningStep step, Sink<Object> out) {
+            this.decoder = step.workspace().decoder();
+            this.rows = rows.reader(decoder);
             this.id = id;
             this.cache = cache;
-            this.rowsPerAdvance = rowsPerAdvance;
+            this.rowsPerAdvance = step.rowsPerAdvance();
             this.out = out;
         }
 
         @Override
         public boolean advance() {
             try {
-                // Two tight loops overlap more of their work than one that both decodes and computes.
-                Object[] batch = new Object[rowsPerAdvance];
-                int count = rows.read(batch);
-                for (int i = 0; i < count; i++) {
-                    out.accept(batch[i]);
+                if (!rows.hasNext()) {
+                    return false;
                 }
-                return count > 0;
+                Input in = rows.input();
+                ClassReader reader = decoder.readerOfNext(in);
+                int end = rows.chunkEnd();
+                int left = rowsPerAdvance;
+                for (; reader != null && left > 0 && in.position() < end && reader.reads(in); left--) {
+                    out.accept(reader.next(decoder, in));
+                }
+                for (; left > 0 && in.position() < end; left--) {
+                    out.accept(unchecked(decoder.read(in)));
+                }
+                return true;
             } catch (DataLostException e) {
                 // The task's next attempt then computes the partition again.
                 cache.drop(id);

@@ -106,6 +106,10 @@ public final class Blob implements AutoCloseable {
             return length;
         }
 
+        public int leftInPage() {
+            return PAGE_BYTES - indexInPage(length);
+        }
+
         public void append(byte[] bytes, int from, int count) {
             checksum.update(bytes, from, count);
             for (int done = 0; done < count; ) {
