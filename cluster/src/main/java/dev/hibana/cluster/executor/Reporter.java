@@ -1,5 +1,10 @@
 package dev.hibana.cluster.executor;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.ArrayList;
 import dev.hibana.HibanaException;
 import dev.hibana.cluster.protocol.Message;
 import dev.hibana.cluster.protocol.NewNames;
@@ -19,13 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Tells the driver how tasks ended, and that the executor is alive. */
 final class Reporter {
     private static final long HEARTBEAT_MILLIS = 1_000;
+    private static final long HOLD_MILLIS = 100;
 
     private final DriverLink driver;
     private final Types types;
     private final PagePool pool;
     private final NewNames names;
+    private final BooleanSupplier tasksAreQueued;
+    private final List<Message> held = new ArrayList<>();
+    private final Executor later = CompletableFuture.delayedExecutor(HOLD_MILLIS, TimeUnit.MILLISECONDS, Runnable::run);
 
-    Reporter(DriverLink driver, Types types, PagePool pool) {
+    Reporter(DriverLink driver, Types types, PagePool pool, BooleanSupplier tasksAreQueued) {
+        this.tasksAreQueued = tasksAreQueued;
         this.driver = driver;
         this.types = types;
         this.pool = pool;
@@ -93,6 +103,7 @@ final class Reporter {
             send(messageOf(attempt, finished, updates, rows == null ? null : bytesOf(rows)));
             return;
         }
+        flush();
         try (ByteStream stream = driver.connection().open(messageOf(attempt, finished, null, null))) {
             driver.transfers().sendValue(finished.updates(), stream.out());
             if (rows != null) {
@@ -125,11 +136,22 @@ final class Reporter {
         return bytes;
     }
 
+    /** While more tasks are queued the driver has no need to hear, and one message costs far less than several. */
     private synchronized void send(Message outcome) {
+        held.add(outcome);
+        if (!tasksAreQueued.getAsBoolean()) {
+            flush();
+        } else if (held.size() == 1) {
+            later.execute(this::flush);
+        }
+    }
+
+    private synchronized void flush() {
         List<String> fresh = names.take();
         if (!fresh.isEmpty()) {
             driver.connection().send(new Message.ClassNames(fresh));
         }
-        driver.connection().send(outcome);
+        held.forEach(driver.connection()::send);
+        held.clear();
     }
 }

@@ -1,5 +1,10 @@
 package dev.hibana.cluster.executor;
 
+import dev.hibana.net.DirectSocket;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import static java.util.Objects.requireNonNull;
 
 import dev.hibana.EvictionPolicy;
@@ -27,10 +32,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** An executor at work for its driver: puts its parts together, and carries out orders on one thread. */
 final class Session {
+    private static final long BULK_BYTES = 16 << 20;
+
     private final Executor executor;
     private final DriverLink driver;
     private final Peers peers;
@@ -38,6 +44,7 @@ final class Session {
     private final PeerServer server;
     private final Reporter reporter;
     private final ExecutorService slots;
+    private final BlockingQueue<Runnable> queued = new LinkedBlockingQueue<>();
     private final long key;
     private final Map<Long, LoadedStage.Lazy> stages = new HashMap<>();
     private final Map<Long, TaskControl> running = new ConcurrentHashMap<>();
@@ -51,7 +58,7 @@ final class Session {
         peers = new Peers(bootstrap.network());
         variables = new FetchedVariables(driver, peers, types);
         types.resolveHandlesWith(variables::get);
-        reporter = new Reporter(driver, types, pool);
+        reporter = new Reporter(driver, types, pool, () -> !queued.isEmpty());
 
         boolean sharesDisk = begin.disk() == null || begin.disk().equals(DiskIdentity.ofThisProcess());
         Mounts.useByDefault(bootstrap.network());
@@ -61,7 +68,7 @@ final class Session {
                 (EvictionPolicy) requireNonNull(Transfers.decode(begin.evictionPolicy(), types)),
                 new IoContext(sharesDisk ? stores : stores.withPlainPaths(new DriverDisk(driver)), types));
         server = new PeerServer(executor, variables, transfers);
-        slots = Executors.newFixedThreadPool(bootstrap.cores(), Threads.named("hibana-task"));
+        slots = new ThreadPoolExecutor(bootstrap.cores(), bootstrap.cores(), 0, TimeUnit.SECONDS, queued, Threads.named("hibana-task"));
         Daemons.start("hibana-heartbeat", reporter::beatWhileConnected);
     }
 
@@ -107,6 +114,10 @@ final class Session {
             TaskOutcome outcome = run(launch, stage, control);
             running.remove(launch.attempt());
             reporter.report(launch.attempt(), outcome);
+            // Others will fetch some of it: a reducer its input, or a replacement its share of the cache.
+            if (executor.pool().bytesInMemory() > BULK_BYTES) {
+                DirectSocket.expectBulk();
+            }
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.hibana.engine.scheduler;
 
+import java.util.BitSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.Map;
 final class CachedDataset extends Product {
     final int id;
     private final Map<Integer, List<Worker>> holders = new HashMap<>();
+
+    private final BitSet lost = new BitSet();
 
     /** Kept after a partition is lost, to compare its replacement with. */
     private final Map<Integer, Version> versions = new HashMap<>();
@@ -24,11 +27,17 @@ final class CachedDataset extends Product {
         return holders.getOrDefault(partition, List.of());
     }
 
+    /** Whether its last copy went with an executor, and there has been none since. */
+    boolean wasLost(int partition) {
+        return lost.get(partition);
+    }
+
     int partitionsHeld() {
         return holders.size();
     }
 
     void add(int partition, Worker worker) {
+        lost.clear(partition);
         List<Worker> copies = holders.get(partition);
         if (copies == null) {
             copies = new ArrayList<>(1);
@@ -72,13 +81,19 @@ final class CachedDataset extends Product {
     @Override
     int loseAllOn(Worker worker) {
         int before = holders.size();
-        holders.values().removeIf(copies -> copies.remove(worker) && copies.isEmpty());
+        holders.forEach((partition, copies) -> {
+            if (copies.remove(worker) && copies.isEmpty()) {
+                lost.set(partition);
+            }
+        });
+        holders.values().removeIf(List::isEmpty);
         return before - holders.size();
     }
 
     @Override
     void clear() {
         holders.clear();
+        lost.clear();
         versions.clear();
     }
 }

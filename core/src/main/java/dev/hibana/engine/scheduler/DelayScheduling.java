@@ -1,5 +1,7 @@
 package dev.hibana.engine.scheduler;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.time.Duration;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,11 @@ final class DelayScheduling {
     private final Stage stage;
     private final BitSet pending;
     private final Cluster cluster;
+    private final EvenRefill refill;
+
+    /** An executor that has run out of near tasks gets no new ones, so it need not wait again for each far one. */
+    private final Map<Worker, Locality> waitedFor = new HashMap<>();
+
     private @Nullable Preferences preferences;
     private long waitingSince = NOT_WAITING;
     private Locality announced = Locality.LOCAL;
@@ -24,6 +31,7 @@ final class DelayScheduling {
         this.stage = stage;
         this.pending = pending;
         this.cluster = cluster;
+        refill = new EvenRefill(stage, cluster);
     }
 
     void added(int task) {
@@ -39,6 +47,17 @@ final class DelayScheduling {
     /** Chooses a pending task for the executor, or declines with NONE. Any is the one to run where none is near. */
     int choose(Worker worker, Locality limit, int any, long now) {
         Preferences index = preferences();
+        if (index.refillsCache() && !index.hasCachedOn(worker) && refill.holdsBack(worker, now)) {
+            return PendingTasks.NONE;
+        }
+        int task = nearest(index, worker, limit, any, now);
+        if (task != PendingTasks.NONE) {
+            refill.tookTask(worker);
+        }
+        return task;
+    }
+
+    private int nearest(Preferences index, Worker worker, Locality limit, int any, long now) {
         int task = index.local(worker);
         if (task != PendingTasks.NONE) {
             // A local launch is only a reason to go on waiting if no other slot stands idle meanwhile.
@@ -56,6 +75,12 @@ final class DelayScheduling {
         if (announced.reaches(allowed)) {
             announced = allowed;
         }
+        Locality earlier = waitedFor.getOrDefault(worker, Locality.LOCAL);
+        if (earlier.reaches(allowed)) {
+            allowed = earlier;
+        } else {
+            waitedFor.put(worker, allowed);
+        }
         Locality reach = allowed.reaches(limit) ? limit : allowed;
         if (reach.reaches(Locality.NODE)) {
             task = index.onNode(worker);
@@ -69,7 +94,7 @@ final class DelayScheduling {
     boolean hasRelaxed(long now) {
         Locality before = announced;
         announced = allowed(now);
-        return !before.reaches(announced);
+        return refill.hasJustEnded(now) || !before.reaches(announced);
     }
 
     private Locality allowed(long now) {

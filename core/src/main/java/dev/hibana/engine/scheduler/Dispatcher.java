@@ -123,7 +123,7 @@ final class Dispatcher {
         }
         Stage stage = job.runnable.iterator().next();
         boolean launched = stage.isRunnable();
-        while (launched && Pipelining.allows(cluster, stage, worker)) {
+        for (long left = Pipelining.batch(cluster, stage, worker); launched && left > 0; left--) {
             launched = launch(job, stage, worker, Locality.LOCAL);
         }
     }

@@ -3,20 +3,24 @@ package dev.hibana.engine.scheduler;
 import java.time.Duration;
 
 /**
- * Sends very short tasks ahead of free slots, so that a remote executor does not idle for a round trip after each. It
- * stops well before a stage's end, where a task stuck in one executor's queue would hold everything up.
+ * Sends short tasks ahead of free slots, in batches, so that a remote executor does not pay a round trip for each.
+ * Batches grow with the evidence that tasks are short, and shrink towards a stage's end, where a task stuck in one
+ * executor's queue would hold everything up.
  */
 final class Pipelining {
     private static final int TASKS_PER_SLOT = 32;
-    private static final long SHORT_TASK = Duration.ofMillis(1).toNanos();
-    private static final int ENOUGH_TO_JUDGE = 16;
+    private static final int TASKS_PER_SAMPLE = 4;
+    private static final long LONGEST_QUEUE = Duration.ofMillis(50).toNanos();
 
     private Pipelining() {}
 
-    static boolean allows(Cluster cluster, Stage stage, Worker worker) {
-        return worker.running < (long) worker.slots * TASKS_PER_SLOT
-                && stage.times.count() >= ENOUGH_TO_JUDGE
-                && stage.times.recent() < SHORT_TASK
-                && stage.pending.size() > (long) cluster.slots() * TASKS_PER_SLOT;
+    /** How many tasks to queue now behind those that the executor is running. */
+    static long batch(Cluster cluster, Stage stage, Worker worker) {
+        if (worker.running > worker.slots) {
+            return 0;
+        }
+        long perSlot = Math.min(TASKS_PER_SLOT - 1, LONGEST_QUEUE / Math.max(1, stage.times.recent()));
+        perSlot = Math.min(perSlot, stage.pending.size() / (2L * cluster.slots()));
+        return Math.min(perSlot * worker.slots, (long) stage.times.count() * TASKS_PER_SAMPLE);
     }
 }

@@ -1,5 +1,6 @@
 package dev.hibana.engine.scheduler;
 
+import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -17,6 +18,7 @@ final class Preferences {
     private final Map<String, Deque<Integer>> storedOnNode = new HashMap<>();
     private final Map<String, Deque<Integer>> inRack = new HashMap<>();
     private final Deque<Integer> indifferent = new ArrayDeque<>();
+    private boolean refillsCache;
 
     Preferences(Stage stage, BitSet pending, Cluster cluster) {
         this.stage = stage;
@@ -29,6 +31,7 @@ final class Preferences {
 
     void add(int task) {
         TaskReads inputs = stage.inputs.of(stage.partition(task));
+        refillsCache |= inputs.refillsCache;
         boolean worthWaiting = false;
         if (inputs.cached.isEmpty()) {
             for (String host : inputs.hosts) {
@@ -58,6 +61,18 @@ final class Preferences {
 
     boolean prefersExecutors() {
         return !cachedOnExecutor.isEmpty();
+    }
+
+    boolean refillsCache() {
+        return refillsCache;
+    }
+
+    boolean hasCachedOn(Worker worker) {
+        int task = next(cachedOnExecutor.get(worker.id));
+        if (task != PendingTasks.NONE) {
+            requireNonNull(cachedOnExecutor.get(worker.id)).addFirst(task);
+        }
+        return task != PendingTasks.NONE;
     }
 
     int local(Worker worker) {

@@ -21,6 +21,9 @@ final class TaskReads {
     /** The hosts preferred by the first dataset on the way that prefers any. */
     List<String> hosts = List.of();
 
+    /** Whether it computes a partition again that was cached on an executor which is gone. */
+    boolean refillsCache;
+
     private final Deque<Step> open = new ArrayDeque<>();
 
     /** Only kept once the walk has forked: before that, no partition can be met twice. */
@@ -63,6 +66,7 @@ final class TaskReads {
         }
         Held held = new Held(catalog.cached(step.dataset()), step.partition());
         if (held.holders().isEmpty()) {
+            refillsCache |= held.dataset().wasLost(step.partition());
             return false;
         }
         cached.add(held);
