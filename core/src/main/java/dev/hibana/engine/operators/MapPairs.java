@@ -1,5 +1,6 @@
 package dev.hibana.engine.operators;
 
+import dev.hibana.engine.pipeline.PairSink;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
 import dev.hibana.Fn;
@@ -40,11 +41,12 @@ public record MapPairs(Closure<? extends Fn<?, ?>> function, boolean makesKey) i
         @Override
         public void accept(Object row) {
             try {
-                if (makesKey) {
-                    out.accept(new Pair<>(function.apply(row), row));
+                Object key = makesKey ? function.apply(row) : ((Pair<?, ?>) row).key();
+                Object value = makesKey ? row : function.apply(((Pair<?, ?>) row).value());
+                if (out instanceof PairSink parts) {
+                    parts.accept(key, value);
                 } else {
-                    Pair<?, ?> pair = (Pair<?, ?>) row;
-                    out.accept(new Pair<>(pair.key(), function.apply(pair.value())));
+                    out.accept(new Pair<>(key, value));
                 }
             } catch (Throwable thrown) {
                 throw site.blame(thrown);

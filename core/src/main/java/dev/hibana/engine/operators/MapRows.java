@@ -1,5 +1,7 @@
 package dev.hibana.engine.operators;
 
+import dev.hibana.Pair;
+import dev.hibana.engine.pipeline.PairSink;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
 import dev.hibana.Fn;
@@ -31,7 +33,12 @@ public record MapRows<T, R>(Closure<? extends Fn<? super T, ? extends R>> functi
         @Override
         public void accept(T row) {
             try {
-                out.accept(function.apply(row));
+                R result = function.apply(row);
+                if (out instanceof PairSink parts && result instanceof Pair<?, ?> pair) {
+                    parts.accept(pair.key(), pair.value());
+                } else {
+                    out.accept(result);
+                }
             } catch (Throwable thrown) {
                 throw site.blame(thrown);
             }

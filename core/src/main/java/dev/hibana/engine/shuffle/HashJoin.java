@@ -1,5 +1,10 @@
 package dev.hibana.engine.shuffle;
 
+import dev.hibana.engine.codec.Scalars;
+import dev.hibana.engine.codec.Input;
+import dev.hibana.engine.codec.Decoder;
+import dev.hibana.engine.codec.ClassReader;
+import static dev.hibana.engine.pipeline.Casts.unchecked;
 import dev.hibana.engine.pipeline.Cursor;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.pipeline.Workspace;
@@ -14,6 +19,9 @@ final class HashJoin implements Cursor {
     private final boolean holdsLeft;
     private final Sink<Object> out;
     private final Workspace workspace;
+    private final Decoder decoder;
+    private final Input streamedInput = new Input();
+    private final Input heldInput = new Input();
     private final int rowsPerAdvance;
     private final RowScanner streamed;
     private final byte[] held;
@@ -37,13 +45,14 @@ final class HashJoin implements Cursor {
         this.holdsLeft = holdsLeft;
         this.out = out;
         workspace = operation.workspace();
+        decoder = workspace.decoder();
         rowsPerAdvance = operation.rowsPerAdvance();
         streamed = new RowScanner(toStream);
 
         RowScanner rows = RowScanner.loading(toHold);
         held = rows.array;
         links = new long[(int) toHold.rows()];
-        keys = new KeyTable(workspace.decoder(), Math.min(links.length, Capacity.TARGET_ROWS));
+        keys = new KeyTable(decoder, Math.min(links.length, Capacity.TARGET_ROWS));
         lookahead = new Lookahead(keys);
         for (int row = 0; rows.nextInBuffer(); row++) {
             links[row] = (long) rows.valueAt << 32 | lookahead.numberOf(rows, true);
@@ -69,13 +78,22 @@ final class HashJoin implements Cursor {
                 probe();
             }
             if (link != NONE) {
-                Object key = workspace.decode(streamed.array, streamed.keyAt);
-                Object value = workspace.decode(streamed.array, streamed.valueAt);
-                Object other = takeHeldValue();
-                out.accept(holdsLeft ? kind.matched(key, other, value) : kind.matched(key, value, other));
+                pushMatch();
             }
         }
         return true;
+    }
+
+    /** Each part is decoded at a call of its own, which the JIT can inline: what the user drops is then never made. */
+    private void pushMatch() {
+        Object key = Scalars.kindAt(streamed.array, streamed.keyAt) == Scalars.LONG
+                ? Long.valueOf(Scalars.bitsAt(streamed.array, streamed.keyAt))
+                : workspace.decode(streamed.array, streamed.keyAt);
+        ClassReader reader = decoder.readerOfNext(streamedInput.reset(streamed.array, streamed.valueAt));
+        Object value = reader == null ? decoder.read(streamedInput) : reader.next(decoder, streamedInput);
+        reader = decoder.readerOfNext(takeHeldValue());
+        Object other = reader == null ? decoder.read(heldInput) : reader.next(decoder, heldInput);
+        out.accept(kind.matched(key, unchecked(holdsLeft ? other : value), unchecked(holdsLeft ? value : other)));
     }
 
     private void probe() {
@@ -102,13 +120,13 @@ final class HashJoin implements Cursor {
             link = firstLink[unmatchedKey];
         }
         Object key = workspace.decode(keys.arrayOf(unmatchedKey), keys.positionOf(unmatchedKey));
-        out.accept(kind.unmatched(key, takeHeldValue(), holdsLeft));
+        out.accept(kind.unmatched(key, unchecked(decoder.read(takeHeldValue())), holdsLeft));
         return true;
     }
 
-    private Object takeHeldValue() {
+    private Input takeHeldValue() {
         int valueAt = (int) (link >>> 32);
         link = (int) link == 0 ? NONE : links[(int) link - 1];
-        return workspace.decode(held, valueAt);
+        return heldInput.reset(held, valueAt);
     }
 }

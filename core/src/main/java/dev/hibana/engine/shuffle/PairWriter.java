@@ -1,5 +1,6 @@
 package dev.hibana.engine.shuffle;
 
+import dev.hibana.engine.pipeline.PairSink;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
 import dev.hibana.Fn;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * pipeline, where the pair and its boxes then need not be allocated, while the table work runs in a tight loop of its
  * own.
  */
-public final class PairWriter implements ShuffleWriter<Pair<Object, Object>> {
+public final class PairWriter implements ShuffleWriter<Pair<Object, Object>>, PairSink {
     /** Reached only if one push expands to many rows. Until then, the JIT leaves the table out of {@link #accept}. */
     private static final int MAX_BATCH_BYTES = 256 << 10;
 
@@ -58,13 +59,18 @@ public final class PairWriter implements ShuffleWriter<Pair<Object, Object>> {
 
     @Override
     public void accept(Pair<Object, Object> pair) {
+        if (pair == null) {
+            throw site.blame(
+                    new HibanaException("A row of a PairRdd is null. Filter such rows out, or use flatMapToPair."));
+        }
+        accept(pair.key(), pair.value());
+    }
+
+    @Override
+    public void accept(@Nullable Object key, @Nullable Object value) {
         Output out = batch;
         int start = RowFormat.begin(out);
         try {
-            if (pair == null) {
-                throw new HibanaException("A row of a PairRdd is null. Filter such rows out, or use flatMapToPair.");
-            }
-            Object key = pair.key();
             if (key instanceof Long number) {
                 Scalars.writeLong(number, out);
             } else if (key instanceof Integer number) {
@@ -73,7 +79,6 @@ public final class PairWriter implements ShuffleWriter<Pair<Object, Object>> {
                 encoder.writeKey(key, out);
             }
             int valueAt = out.position();
-            Object value = pair.value();
             if (value instanceof Long number) {
                 Scalars.writeLong(number, out);
             } else if (value instanceof Double number) {
