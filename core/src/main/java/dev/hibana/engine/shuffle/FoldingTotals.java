@@ -58,23 +58,25 @@ final class FoldingTotals extends Totals {
         }
     }
 
+    // The JIT does away with a constructed box, but not always with one that valueOf might have found in its cache.
+    @SuppressWarnings({"removal", "deprecation", "BoxedPrimitiveConstructor"})
     private void addBits(int number, long value) throws Exception {
         long total = bits[number];
         Object result;
         if (kind == Scalars.LONG) {
-            result = add.apply(total, value);
+            result = add.apply(new Long(total), new Long(value));
             if (result instanceof Long sum) {
                 bits[number] = sum;
                 return;
             }
         } else if (kind == Scalars.DOUBLE) {
-            result = add.apply(Double.longBitsToDouble(total), Double.longBitsToDouble(value));
+            result = add.apply(new Double(Double.longBitsToDouble(total)), new Double(Double.longBitsToDouble(value)));
             if (result instanceof Double sum) {
                 bits[number] = Double.doubleToRawLongBits(sum);
                 return;
             }
         } else {
-            result = add.apply((int) total, (int) value);
+            result = add.apply(new Integer((int) total), new Integer((int) value));
             if (result instanceof Integer sum) {
                 bits[number] = sum;
                 return;

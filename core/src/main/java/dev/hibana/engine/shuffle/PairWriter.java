@@ -69,23 +69,24 @@ public final class PairWriter implements ShuffleWriter<Pair<Object, Object>>, Pa
     @Override
     public void accept(@Nullable Object key, @Nullable Object value) {
         Output out = batch;
-        int start = RowFormat.begin(out);
+        int start = out.position();
         try {
-            if (key instanceof Long number) {
+            int valueAt;
+            // A box is opened before anything is written: the JIT must make one that is still needed at any call.
+            if (value instanceof Long box) {
+                long number = box;
+                valueAt = begin(key, out);
                 Scalars.writeLong(number, out);
-            } else if (key instanceof Integer number) {
-                Scalars.writeInt(number, out);
-            } else {
-                encoder.writeKey(key, out);
-            }
-            int valueAt = out.position();
-            if (value instanceof Long number) {
-                Scalars.writeLong(number, out);
-            } else if (value instanceof Double number) {
+            } else if (value instanceof Double box) {
+                double number = box;
+                valueAt = begin(key, out);
                 Scalars.writeDouble(number, out);
-            } else if (value instanceof Integer number) {
+            } else if (value instanceof Integer box) {
+                int number = box;
+                valueAt = begin(key, out);
                 Scalars.writeInt(number, out);
             } else {
+                valueAt = begin(key, out);
                 encoder.write(value, out);
             }
             RowFormat.end(out, start, valueAt);
@@ -95,6 +96,23 @@ public final class PairWriter implements ShuffleWriter<Pair<Object, Object>>, Pa
         if (out.position() >= MAX_BATCH_BYTES) {
             catchUp();
         }
+    }
+
+    /** Starts a row with its key, and returns where its value goes. */
+    private int begin(@Nullable Object key, Output out) {
+        if (key instanceof Long box) {
+            long number = box;
+            RowFormat.begin(out);
+            Scalars.writeLong(number, out);
+        } else if (key instanceof Integer box) {
+            int number = box;
+            RowFormat.begin(out);
+            Scalars.writeInt(number, out);
+        } else {
+            RowFormat.begin(out);
+            encoder.writeKey(key, out);
+        }
+        return out.position();
     }
 
     @Override
