@@ -136,10 +136,10 @@ final class Reporter {
         return bytes;
     }
 
-    /** While more tasks are queued the driver has no need to hear, and one message costs far less than several. */
+    /** While enough tasks are queued the driver need not hear of a success, and one write costs less than several. */
     private synchronized void send(Message outcome) {
         held.add(outcome);
-        if (!tasksAreQueued.getAsBoolean()) {
+        if (!(outcome instanceof Message.Finished) || !tasksAreQueued.getAsBoolean()) {
             flush();
         } else if (held.size() == 1) {
             later.execute(this::flush);

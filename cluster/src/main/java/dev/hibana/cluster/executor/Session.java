@@ -58,7 +58,7 @@ final class Session {
         peers = new Peers(bootstrap.network());
         variables = new FetchedVariables(driver, peers, types);
         types.resolveHandlesWith(variables::get);
-        reporter = new Reporter(driver, types, pool, () -> !queued.isEmpty());
+        reporter = new Reporter(driver, types, pool, () -> queued.size() > bootstrap.cores());
 
         boolean sharesDisk = begin.disk() == null || begin.disk().equals(DiskIdentity.ofThisProcess());
         Mounts.useByDefault(bootstrap.network());

@@ -15,6 +15,9 @@ import java.util.Arrays;
 final class KeyTable {
     static final int ABSENT = -1;
 
+    /** A handful of keys then seldom collide, so that the processor can predict their lookups. */
+    private static final int FEWEST_KEYS = 128;
+
     private static final int INLINE_BYTES = 16;
     private static final int NUMBER_MASK = (1 << 20) - 1;
     private static final int OUTLINE_FLAG = 1 << 20;
@@ -43,7 +46,7 @@ final class KeyTable {
 
     KeyTable(Decoder decoder, int expectedKeys) {
         this.decoder = decoder;
-        int capacity = Integer.highestOneBit(Math.max(16, expectedKeys) * 2 - 1);
+        int capacity = Integer.highestOneBit(Math.max(FEWEST_KEYS, expectedKeys) * 2 - 1);
         slots = new int[capacity * 2];
         words = new byte[capacity * INLINE_BYTES + Output.SLACK];
         lengths = new byte[capacity];

@@ -1,5 +1,7 @@
 package dev.hibana.engine.io;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,6 +114,28 @@ class TextInputTest {
                     .hasMessageStartingWith(file + ", line 3: the byte 0xE9 at column 4 is not UTF-8")
                     .hasMessageContaining("withCharset");
         }
+    }
+
+    @Test
+    void utf16WithoutAMarkIsRefusedUntilItIsNamed() throws IOException {
+        for (Charset charset : List.of(UTF_16LE, StandardCharsets.UTF_16BE)) {
+            Path file = Files.write(folder.resolve(charset.name()), "one\ntwo".getBytes(charset));
+            assertThatThrownBy(() -> Io.lines(file)).hasMessageContaining("UTF-16 without a byte-order mark");
+            TextOptions named = TextOptions.defaults().withCharset(charset);
+            assertThat(Io.read(Sources.text(Io.CONTEXT, file.toString(), named))).containsExactly("one", "two");
+        }
+    }
+
+    @Test
+    void linesEndAtTheRightByteWhateverStandsAroundIt() throws IOException {
+        int[] alphabet = "ab \t\n\n\r\013\f\016\177\u008a\u008d\u00ff\u20ac\uFFFD\uD83D\uDE00".codePoints().toArray();
+        Random random = new Random(1);
+        StringBuilder text = new StringBuilder();
+        while (text.length() < 50_000) {
+            text.append("x".repeat(random.nextInt(12))).appendCodePoint(alphabet[random.nextInt(alphabet.length)]);
+        }
+        assertThat(Io.lines(Files.writeString(folder.resolve("mixed"), text)))
+                .isEqualTo(text.toString().lines().toList());
     }
 
     @Test

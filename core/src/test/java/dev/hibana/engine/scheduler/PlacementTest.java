@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hibana.engine.cache.PartitionId;
 import dev.hibana.engine.lineage.Dataset;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Delay scheduling, backup tasks, and sending short tasks ahead. */
@@ -90,16 +91,69 @@ class PlacementTest {
     }
 
     @Test
-    void veryShortTasksAreSentAheadAndTheirPlanOnlyOnce() {
+    void shortTasksAreSentAheadInGrowingBatchesAndTheirPlanOnlyOnce() {
         Transcript t = Transcript.cluster("a", "b");
         t.submit(t.source("tiny", 1_000));
-        for (int task = 0; task < 16; task++) {
-            t.finish("tiny[" + task + "]");
+        expect(t.finish("tiny[0]"), "tiny[2] on a; tiny[3] on a; tiny[4] on a; tiny[5] on a; tiny[6] on a");
+        for (int task = 2; task < 5; task++) {
+            expect(t.finish("tiny[" + task + "]"), "");
         }
-        assertThat(t.emitted(Effect.Launch.class)).hasSize(16 + 1 + 32);
-        assertThat(t.finishAll()).isEqualTo(984);
+        assertThat(t.finish("tiny[5]").split("; ")).hasSize(20);
+        assertThat(t.finishAll()).isEqualTo(995);
         assertThat(t.emitted(Effect.Prepare.class))
                 .extracting(Effect.Prepare::executor)
                 .containsExactly("a", "b");
+    }
+
+    @Test
+    void longTasksAndSideEffectsAreNotSentAhead() {
+        Transcript slow = Transcript.cluster("a", "b");
+        slow.submit(slow.source("slow", 1_000));
+        slow.pass(60);
+        expect(slow.finish("slow[0]"), "slow[2] on a");
+
+        Transcript sending = Transcript.cluster("a", "b");
+        sending.submit(new Job(sending.source("send", 100), IntStream.range(0, 100).toArray(), true, Long.MAX_VALUE));
+        expect(sending.finish("send[0]"), "send[2] on a");
+    }
+
+    @Test
+    void anExecutorWaitsForFarTasksOnlyOnce() {
+        Transcript t = Transcript.cluster("a");
+        Dataset<?> points = t.lineage.cache(t.source("points", 6));
+        t.submit(points);
+        t.finishAll(points);
+        t.join("new", "node-a", "rack", 1);
+
+        t.submit(points);
+        t.pass(100);
+        t.finish("points[0]");
+        expect(t.pass(10), "points[2] on new");
+        t.pass(90);
+        expect(t.finish("points[1]"), "points[3] on a");
+        expect(t.finish("points[2]"), "points[4] on new");
+    }
+
+    @Test
+    void aSurvivorLeavesALostCacheToTheReplacementForAWhile() {
+        Transcript t = Transcript.cluster("a", "b");
+        Dataset<?> points = t.lineage.cache(t.source("points", 8));
+        t.submit(points);
+        for (int task = 0; task < 8; task++) {
+            t.pass(100);
+            t.finish("points[" + task + "]", points);
+        }
+        t.kill("b");
+        t.join("late", "node-b", "rack", 1);
+
+        expect(t.submit(points), "points[0] on a; points[1] on late");
+        for (int task = 0; task < 8; task += 2) {
+            t.pass(100);
+            t.finish("points[" + task + "]");
+        }
+        t.pass(100);
+        expect(t.finish("points[3] on a", points), "");
+        expect(t.pass(1_990), "");
+        expect(t.pass(10), "points[5] on a");
     }
 }
