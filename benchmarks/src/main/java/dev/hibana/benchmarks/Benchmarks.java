@@ -1,5 +1,7 @@
 package dev.hibana.benchmarks;
 
+import dev.hibana.benchmarks.yardstick.OneJvm;
+import dev.hibana.benchmarks.yardstick.Shapes;
 import dev.hibana.benchmarks.durability.Failures;
 import dev.hibana.benchmarks.durability.Sharing;
 import dev.hibana.benchmarks.fs.FileSpeed;
@@ -21,6 +23,8 @@ public final class Benchmarks {
                     "yardstick", "[WORKLOAD...]: on threads, beside Spark and hand-written code", Yardstick::onThreads),
             new Benchmark("processes", "[WORKLOAD...]: the same on two executor JVMs", Yardstick::onProcesses),
             new Benchmark("scaling", "[WORKLOAD...]: the same with ten times the input", Scaling::run),
+            new Benchmark("shapes", "record keys, long and non-ASCII strings and skew, beside Spark", Shapes::run),
+            new Benchmark("together", "all the workloads in turn in one JVM", OneJvm::run),
             new Benchmark("shell", "new questions to a cached 1 GB log", ShellQuestions::run),
             new Benchmark("spilling", "a 2 GB sort in a 256 MB heap", Spilling::run),
             new Benchmark("caching", "logistic regression when only a part fits the cache", PartialCache::run),

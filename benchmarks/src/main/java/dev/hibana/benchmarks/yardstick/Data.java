@@ -63,11 +63,11 @@ public final class Data {
         });
     }
 
-    private static int zipf(SplittableRandom random, int n) {
+    static int zipf(SplittableRandom random, int n) {
         return (int) Math.pow(n, random.nextDouble()) - 1;
     }
 
-    private static String letters(SplittableRandom random, int length) {
+    static String letters(SplittableRandom random, int length) {
         char[] chars = new char[length];
         for (int i = 0; i < length; i++) {
             chars[i] = (char) ('a' + random.nextInt(26));
@@ -75,7 +75,7 @@ public final class Data {
         return new String(chars);
     }
 
-    private static void write(Path dir, long lines, BiConsumer<Long, StringBuilder> fill) throws IOException {
+    static void write(Path dir, long lines, BiConsumer<Long, StringBuilder> fill) throws IOException {
         Files.createDirectories(dir);
         StringBuilder line = new StringBuilder();
         for (int file = 0; file < FILES; file++) {

@@ -1,5 +1,6 @@
 package dev.hibana.benchmarks.yardstick;
 
+import java.util.Arrays;
 import dev.hibana.benchmarks.Jvm;
 import dev.hibana.benchmarks.Timing;
 import dev.hibana.benchmarks.Workshop;
@@ -34,6 +35,13 @@ public record Rounds(List<Double> seconds, Set<String> answers) {
         return new Rounds(
                 rounds.stream().map(round -> Double.valueOf(round[1])).toList(),
                 rounds.stream().map(round -> round[2]).collect(Collectors.toSet()));
+    }
+
+    static void requireOneAnswer(String workload, Rounds... engines) {
+        List<Set<String>> answers = Arrays.stream(engines).map(Rounds::answers).toList();
+        if (answers.stream().flatMap(Set::stream).distinct().count() != 1) {
+            throw new IllegalStateException("The answers to " + workload + " differ: " + answers);
+        }
     }
 
     /** The median of all rounds but the first. */

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs the workloads on Spark, by hand and on Hibana, each in a JVM of its own, and fails if any answer differs. */
@@ -78,10 +77,7 @@ public final class Yardstick {
             Rounds onSpark = Rounds.measure(spark, PACKAGE + "OnSpark", workload, data, ROUNDS);
             Rounds byHand = Rounds.measure(JVM, PACKAGE + "ByHand", workload, data, ROUNDS);
             Rounds onHibana = Rounds.measure(hibana, PACKAGE + "OnHibana", workload, data, ROUNDS);
-            List<Set<String>> answers = List.of(onSpark.answers(), byHand.answers(), onHibana.answers());
-            if (answers.stream().flatMap(Set::stream).distinct().count() != 1) {
-                throw new IllegalStateException("The answers to " + workload + " differ: " + answers);
-            }
+            Rounds.requireOneAnswer(workload, onSpark, byHand, onHibana);
             double ratio = onSpark.warm() / onHibana.warm();
             System.out.printf("%-22s%16s%16s%16s   %.2fx%n", workload, onSpark, byHand, onHibana, ratio);
             if (THROUGHPUT.contains(workload)) {

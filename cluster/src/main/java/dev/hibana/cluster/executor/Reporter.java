@@ -1,10 +1,5 @@
 package dev.hibana.cluster.executor;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
-import java.util.ArrayList;
 import dev.hibana.HibanaException;
 import dev.hibana.cluster.protocol.Message;
 import dev.hibana.cluster.protocol.NewNames;
@@ -18,7 +13,12 @@ import dev.hibana.engine.memory.PagePool;
 import dev.hibana.net.ByteStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the driver how tasks ended, and that the executor is alive. */

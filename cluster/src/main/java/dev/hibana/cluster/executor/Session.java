@@ -1,10 +1,5 @@
 package dev.hibana.cluster.executor;
 
-import dev.hibana.net.DirectSocket;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import static java.util.Objects.requireNonNull;
 
 import dev.hibana.EvictionPolicy;
@@ -26,12 +21,17 @@ import dev.hibana.engine.memory.MemoryBudget;
 import dev.hibana.engine.memory.PagePool;
 import dev.hibana.fs.client.Mounts;
 import dev.hibana.net.Connection;
+import dev.hibana.net.DirectSocket;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** An executor at work for its driver: puts its parts together, and carries out orders on one thread. */
 final class Session {
@@ -68,7 +68,8 @@ final class Session {
                 (EvictionPolicy) requireNonNull(Transfers.decode(begin.evictionPolicy(), types)),
                 new IoContext(sharesDisk ? stores : stores.withPlainPaths(new DriverDisk(driver)), types));
         server = new PeerServer(executor, variables, transfers);
-        slots = new ThreadPoolExecutor(bootstrap.cores(), bootstrap.cores(), 0, TimeUnit.SECONDS, queued, Threads.named("hibana-task"));
+        slots = new ThreadPoolExecutor(
+                bootstrap.cores(), bootstrap.cores(), 0, TimeUnit.SECONDS, queued, Threads.named("hibana-task"));
         Daemons.start("hibana-heartbeat", reporter::beatWhileConnected);
     }
 

@@ -1,8 +1,5 @@
 package dev.hibana.engine.executor;
 
-import dev.hibana.engine.codec.Input;
-import dev.hibana.engine.codec.Decoder;
-import dev.hibana.engine.codec.ClassReader;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +10,9 @@ import dev.hibana.engine.cache.KeptPartition;
 import dev.hibana.engine.cache.PartitionCache;
 import dev.hibana.engine.cache.PartitionId;
 import dev.hibana.engine.cache.Rows;
+import dev.hibana.engine.codec.ClassReader;
+import dev.hibana.engine.codec.Decoder;
+import dev.hibana.engine.codec.Input;
 import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.memory.DataLostException;
 import dev.hibana.engine.operators.MapPartitions;

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 final class LineEnds {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x80 * EACH_BYTE;
+    private static final long HIGH_BITS = EACH_BYTE << 7;
 
     // Added to an ASCII byte, these set its high bit if it is at least LF, and if it is above CR.
     private static final long FROM_FEED = (0x80 - '\n') * EACH_BYTE;

@@ -54,6 +54,7 @@ final class LineReader implements RowReader<String> {
         return new String(block, 0, start, end - start);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // A block starts at index 0 of its array.
     private boolean nextBlock() throws IOException, TextBlocks.BadLineException {
         forgetBlock();
         ByteBuffer bytes = blocks.nextBytes();

@@ -1,6 +1,5 @@
 package dev.hibana.engine.io;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
@@ -9,6 +8,7 @@ import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a split, strictly decoded, in blocks of whole lines. */
@@ -74,7 +74,7 @@ final class TextBlocks implements Closeable {
         if (bytes == null) {
             return null;
         }
-        String text = leniently(bytes.array(), 0, bytes.limit());
+        String text = leniently(bytes.array(), bytes.arrayOffset(), bytes.limit());
         Undecodable bad = text.indexOf(REPLACEMENT) < 0 ? null : findUndecodable(bytes, text);
         if (bad == null) {
             return text;

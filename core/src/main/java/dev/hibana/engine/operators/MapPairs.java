@@ -1,6 +1,5 @@
 package dev.hibana.engine.operators;
 
-import dev.hibana.engine.pipeline.PairSink;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
 import dev.hibana.Fn;
@@ -9,6 +8,7 @@ import dev.hibana.engine.codec.Closure;
 import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.lineage.Step;
 import dev.hibana.engine.pipeline.Cursor;
+import dev.hibana.engine.pipeline.PairSink;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.pipeline.Site;
 

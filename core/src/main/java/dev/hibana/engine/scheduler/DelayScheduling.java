@@ -1,9 +1,9 @@
 package dev.hibana.engine.scheduler;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 package dev.hibana.engine.scheduler;
 
-import java.util.OptionalLong;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * Spreads the lost partitions of a cached dataset evenly. They stay where they are computed again, so survivors that

@@ -1,6 +1,7 @@
 package dev.hibana.engine.scheduler;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;

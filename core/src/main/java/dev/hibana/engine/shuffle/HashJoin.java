@@ -1,10 +1,11 @@
 package dev.hibana.engine.shuffle;
 
-import dev.hibana.engine.codec.Scalars;
-import dev.hibana.engine.codec.Input;
-import dev.hibana.engine.codec.Decoder;
-import dev.hibana.engine.codec.ClassReader;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
+
+import dev.hibana.engine.codec.ClassReader;
+import dev.hibana.engine.codec.Decoder;
+import dev.hibana.engine.codec.Input;
+import dev.hibana.engine.codec.Scalars;
 import dev.hibana.engine.pipeline.Cursor;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.pipeline.Workspace;

@@ -1,6 +1,5 @@
 package dev.hibana.engine.shuffle;
 
-import dev.hibana.engine.pipeline.PairSink;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
 import dev.hibana.Fn;
@@ -10,6 +9,7 @@ import dev.hibana.Pair;
 import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.codec.Scalars;
+import dev.hibana.engine.pipeline.PairSink;
 import dev.hibana.engine.pipeline.Site;
 import org.jspecify.annotations.Nullable;
 

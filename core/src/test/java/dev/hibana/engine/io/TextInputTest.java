@@ -1,7 +1,5 @@
 package dev.hibana.engine.io;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +13,7 @@ import dev.hibana.TextOptions;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -122,13 +121,16 @@ class TextInputTest {
             Path file = Files.write(folder.resolve(charset.name()), "one\ntwo".getBytes(charset));
             assertThatThrownBy(() -> Io.lines(file)).hasMessageContaining("UTF-16 without a byte-order mark");
             TextOptions named = TextOptions.defaults().withCharset(charset);
-            assertThat(Io.read(Sources.text(Io.CONTEXT, file.toString(), named))).containsExactly("one", "two");
+            assertThat(Io.read(Sources.text(Io.CONTEXT, file.toString(), named)))
+                    .containsExactly("one", "two");
         }
     }
 
     @Test
     void linesEndAtTheRightByteWhateverStandsAroundIt() throws IOException {
-        int[] alphabet = "ab \t\n\n\r\013\f\016\177\u008a\u008d\u00ff\u20ac\uFFFD\uD83D\uDE00".codePoints().toArray();
+        int[] alphabet = "ab \t\n\n\r\013\f\016\177\u008a\u008d\u00ff\u20ac\uFFFD\uD83D\uDE00"
+                .codePoints()
+                .toArray();
         Random random = new Random(1);
         StringBuilder text = new StringBuilder();
         while (text.length() < 50_000) {

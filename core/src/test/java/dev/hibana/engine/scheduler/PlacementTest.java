@@ -113,7 +113,8 @@ class PlacementTest {
         expect(slow.finish("slow[0]"), "slow[2] on a");
 
         Transcript sending = Transcript.cluster("a", "b");
-        sending.submit(new Job(sending.source("send", 100), IntStream.range(0, 100).toArray(), true, Long.MAX_VALUE));
+        sending.submit(
+                new Job(sending.source("send", 100), IntStream.range(0, 100).toArray(), true, Long.MAX_VALUE));
         expect(sending.finish("send[0]"), "send[2] on a");
     }
 
