@@ -1,11 +1,11 @@
 package dev.hibana.benchmarks;
 
-import dev.hibana.benchmarks.yardstick.OneJvm;
-import dev.hibana.benchmarks.yardstick.Shapes;
 import dev.hibana.benchmarks.durability.Failures;
 import dev.hibana.benchmarks.durability.Sharing;
 import dev.hibana.benchmarks.fs.FileSpeed;
 import dev.hibana.benchmarks.fs.NamespaceSize;
+import dev.hibana.benchmarks.yardstick.OneJvm;
+import dev.hibana.benchmarks.yardstick.Shapes;
 import dev.hibana.benchmarks.yardstick.Yardstick;
 import java.util.Arrays;
 import java.util.List;

@@ -13,7 +13,8 @@ public final class RecordKeys {
     /** Half a million of these are in use. */
     public record Segment(String region, long branch, int band) implements Serializable {
         public static Segment of(Order order) {
-            return new Segment(REGIONS.get((int) (order.id() % 4)), order.customer() / 160, (int) (order.cents() / 10_000));
+            return new Segment(
+                    REGIONS.get((int) (order.id() % 4)), order.customer() / 160, (int) (order.cents() / 10_000));
         }
 
         public long digest(long total) {
@@ -25,12 +26,14 @@ public final class RecordKeys {
 
     public static void main(String[] arguments) throws Exception {
         try (Hibana hibana = Hibana.open()) {
-            Logic.time(arguments, (name, data, out) -> hibana.textFile(data + "/orders")
-                    .map(Order::parse)
-                    .mapToPair(order -> Pair.of(Segment.of(order), order.cents()))
-                    .reduceByKey(Long::sum)
-                    .map(total -> total.key().digest(total.value()))
-                    .reduce(Long::sum));
+            Logic.time(
+                    arguments,
+                    (name, data, out) -> hibana.textFile(data + "/orders")
+                            .map(Order::parse)
+                            .mapToPair(order -> Pair.of(Segment.of(order), order.cents()))
+                            .reduceByKey(Long::sum)
+                            .map(total -> total.key().digest(total.value()))
+                            .reduce(Long::sum));
         }
     }
 }

@@ -1,11 +1,11 @@
 package dev.hibana.benchmarks.yardstick;
 
-import java.util.Arrays;
 import dev.hibana.benchmarks.Jvm;
 import dev.hibana.benchmarks.Timing;
 import dev.hibana.benchmarks.Workshop;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

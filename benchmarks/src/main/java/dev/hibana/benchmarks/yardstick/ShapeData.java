@@ -23,21 +23,38 @@ final class ShapeData {
 
     /** Cyrillic in place of each letter. */
     static void nonAscii(Path folder) throws IOException {
-        strings(folder, 1_000_000, letters -> letters.chars()
-                .mapToObj(letter -> Character.toString(letter - 'a' + 0x430))
-                .collect(Collectors.joining()));
+        strings(
+                folder,
+                1_000_000,
+                letters -> letters.chars()
+                        .mapToObj(letter -> Character.toString(letter - 'a' + 0x430))
+                        .collect(Collectors.joining()));
     }
 
     /** One key has half of the rows, and the others follow Zipf's law. */
     static void skewed(Path folder) throws IOException {
         SplittableRandom random = new SplittableRandom(1);
         IntSupplier key = () -> random.nextBoolean() ? 0 : Data.zipf(random, CUSTOMERS);
-        Data.write(folder.resolve("customers"), CUSTOMERS, (i, line) ->
-                line.append(i).append(',').append(Data.letters(random, 12)).append(",C").append(Data.zipf(random, 200)));
-        Data.write(folder.resolve("orders"), 5_000_000, (i, line) ->
-                line.append(i).append(',').append(key.getAsInt()).append(',').append(random.nextInt(100_000)));
-        Data.write(folder.resolve("links"), 5_000_000, (i, line) ->
-                line.append(random.nextInt(CUSTOMERS)).append(' ').append(key.getAsInt()));
+        Data.write(
+                folder.resolve("customers"),
+                CUSTOMERS,
+                (i, line) -> line.append(i)
+                        .append(',')
+                        .append(Data.letters(random, 12))
+                        .append(",C")
+                        .append(Data.zipf(random, 200)));
+        Data.write(
+                folder.resolve("orders"),
+                5_000_000,
+                (i, line) -> line.append(i)
+                        .append(',')
+                        .append(key.getAsInt())
+                        .append(',')
+                        .append(random.nextInt(100_000)));
+        Data.write(
+                folder.resolve("links"),
+                5_000_000,
+                (i, line) -> line.append(random.nextInt(CUSTOMERS)).append(' ').append(key.getAsInt()));
     }
 
     private static void strings(Path folder, int lines, UnaryOperator<String> spell) throws IOException {
@@ -49,6 +66,7 @@ final class ShapeData {
                 line.append(word == 0 ? "" : " ").append(words[Data.zipf(random, WORDS)]);
             }
         });
-        Data.write(folder.resolve("records"), 2_000_000, (i, line) -> line.append(spell.apply(Data.letters(random, 40))));
+        Data.write(
+                folder.resolve("records"), 2_000_000, (i, line) -> line.append(spell.apply(Data.letters(random, 40))));
     }
 }

@@ -32,6 +32,7 @@ public final class Shapes {
         Rounds spark = Rounds.measure(Yardstick.spark(), PACKAGE + sparkMain, workload, data, ROUNDS);
         Rounds hibana = Rounds.measure(local, PACKAGE + hibanaMain, workload, data, ROUNDS);
         Rounds.requireOneAnswer(workload, spark, hibana);
-        System.out.printf("%-26s%16s%16s   %.2fx%n", shape + ": " + workload, spark, hibana, spark.warm() / hibana.warm());
+        System.out.printf(
+                "%-26s%16s%16s   %.2fx%n", shape + ": " + workload, spark, hibana, spark.warm() / hibana.warm());
     }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param markLength the bytes of its byte-order mark
  */
 record Encoding(Charset charset, int markLength) {
-    static final int LONGEST_MARK = 4;
+    /** How much of a file {@link #of} looks at. */
+    static final int HEAD_BYTES = 8;
 
     /** In the order to try them, as UTF-16LE's mark is the start of UTF-32LE's. */
     private static final List<Mark> MARKS = List.of(
@@ -58,16 +59,17 @@ record Encoding(Charset charset, int markLength) {
 
     static Encoding of(FileStore store, FileStatus file, @Nullable String charsetName) throws IOException {
         try (InputStream in = new UnchangedInput(store, file, 0)) {
-            return of(file.path(), in.readNBytes(LONGEST_MARK), charsetName);
+            return of(file.path(), in.readNBytes(HEAD_BYTES), charsetName);
         }
     }
 
     /** As Latin text in UTF-16 does, which is also valid UTF-8 and would be misread in silence. */
     private static boolean alternatesWithZeros(byte[] head) {
-        return head.length == LONGEST_MARK
-                && (head[0] == 0) != (head[1] == 0)
-                && (head[0] == 0) == (head[2] == 0)
-                && (head[1] == 0) == (head[3] == 0);
+        boolean alternates = head.length == HEAD_BYTES;
+        for (int i = 1; i < head.length; i++) {
+            alternates &= (head[i] == 0) != (head[i - 1] == 0);
+        }
+        return alternates;
     }
 
     /** Returns whether a byte below 128 is always the ASCII character, so that a file can be cut anywhere. */

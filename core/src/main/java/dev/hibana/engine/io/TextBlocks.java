@@ -40,10 +40,10 @@ final class TextBlocks implements Closeable {
     TextBlocks(FileStore store, Split split, @Nullable String charsetName) throws IOException {
         this.store = store;
         this.split = split;
-        PushbackInputStream head = new PushbackInputStream(split.open(store, 0), Encoding.LONGEST_MARK);
+        PushbackInputStream head = new PushbackInputStream(split.open(store, 0), Encoding.HEAD_BYTES);
         Encoding encoding;
         try {
-            byte[] first = head.readNBytes(Encoding.LONGEST_MARK);
+            byte[] first = head.readNBytes(Encoding.HEAD_BYTES);
             encoding = Encoding.of(split.path(), first, charsetName);
             head.unread(first, encoding.markLength(), first.length - encoding.markLength());
         } catch (IOException | RuntimeException e) {

@@ -28,12 +28,14 @@ public final class RecordKeysOnSpark {
                 .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .set("spark.kryo.registrator", Segments.class.getName());
         try (JavaSparkContext spark = new JavaSparkContext(settings)) {
-            Logic.time(arguments, (name, data, out) -> spark.textFile(data + "/orders")
-                    .map(Order::parse)
-                    .mapToPair(order -> new Tuple2<>(Segment.of(order), order.cents()))
-                    .reduceByKey(Long::sum, PARTITIONS)
-                    .map(total -> total._1.digest(total._2))
-                    .reduce(Long::sum));
+            Logic.time(
+                    arguments,
+                    (name, data, out) -> spark.textFile(data + "/orders")
+                            .map(Order::parse)
+                            .mapToPair(order -> new Tuple2<>(Segment.of(order), order.cents()))
+                            .reduceByKey(Long::sum, PARTITIONS)
+                            .map(total -> total._1.digest(total._2))
+                            .reduce(Long::sum));
         }
     }
 

@@ -35,6 +35,7 @@ final class Auditor {
     long trace;
 
     private static final class Host {
+        int slots;
         int freeSlots;
         long heardAt;
     }
@@ -113,6 +114,7 @@ final class Auditor {
             Invariant.EVERY_START_HAS_ONE_END.check(stages.remove(end.stage() + "." + end.attempt()), end);
         } else if (event instanceof JobEvent.ExecutorJoined joined) {
             Host host = new Host();
+            host.slots = joined.slots();
             host.freeSlots = joined.slots();
             host.heardAt = now;
             Invariant.EVERY_START_HAS_ONE_END.check(executors.put(joined.executor(), host) == null, joined);
@@ -131,7 +133,7 @@ final class Auditor {
         Host host = executors.get(launch.executor());
         Invariant.ONLY_LIVE_EXECUTORS_GET_TASKS.check(host != null, started);
         Invariant.SLOTS_ARE_NOT_OVERBOOKED.check(
-                --host.freeSlots >= 0 || stagesOfShortTasks.contains(started.stage()), started);
+                --host.freeSlots >= (stagesOfShortTasks.contains(started.stage()) ? -31 * host.slots : 0), started);
         Invariant.A_PLAN_IS_SENT_ONCE_BEFORE_ITS_TASKS.check(
                 plans.getOrDefault(launch.plan().id(), Set.of()).contains(launch.executor()), started);
         Job job = jobs.get(started.job());
@@ -183,7 +185,7 @@ final class Auditor {
                 Invariant.ONE_ATTEMPT_WINS.check(
                         outputsOf(run.writes().shuffleId()).put(end.partition(), run) == null, end);
             }
-            if (end.metrics().runNanos() < Timeline.MILLISECOND) {
+            if (end.metrics().runNanos() <= 50 * Timeline.MILLISECOND) {
                 stagesOfShortTasks.add(end.stage());
             }
         }
