@@ -39,6 +39,10 @@ class LayeringTest {
             "memory",
             "codec");
 
+    /** The packages below {@code io}, in the same way. {@code io} itself uses none of them. */
+    private static final List<String> IO =
+            List.of("io.output", "io.spreadsheet", "io.objects", "io.json", "io.csv", "io.text", "io.cell");
+
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.hibana");
@@ -78,17 +82,15 @@ class LayeringTest {
 
     @Test
     void engineDependenciesPointDown() {
-        for (int layer = 0; layer < ENGINE.size(); layer++) {
-            Stream<String> above = ENGINE.subList(0, layer).stream().map(LayeringTest::inEngine);
-            noClasses()
-                    .that()
-                    .resideInAPackage(inEngine(ENGINE.get(layer)))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(Stream.concat(above, Stream.of("dev.hibana.mapreduce"))
-                            .toArray(String[]::new))
-                    .check(CORE);
-        }
+        assertPointDown(Stream.concat(Stream.of("dev.hibana.mapreduce"), ENGINE.stream().map(LayeringTest::inEngine)));
+    }
+
+    @Test
+    void fileFormatsBuildOnWhatTheyShare() {
+        List<String> layers = Stream.concat(IO.stream().map(LayeringTest::inEngine), Stream.of("dev.hibana.engine.io"))
+                .toList();
+        classes().that().resideInAPackage(inEngine("io")).should().resideInAnyPackage(layers.toArray(String[]::new)).check(CORE);
+        assertPointDown(layers.stream());
     }
 
     @Test
@@ -137,6 +139,19 @@ class LayeringTest {
     void everyPackageIsNullMarked() {
         assertThat(CORE.stream().map(JavaClass::getPackage).distinct())
                 .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+    }
+
+    private static void assertPointDown(Stream<String> fromTheTop) {
+        List<String> layers = fromTheTop.toList();
+        for (int layer = 1; layer < layers.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(layers.get(layer))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(layers.subList(0, layer).toArray(String[]::new))
+                    .check(CORE);
+        }
     }
 
     private static String inEngine(String name) {

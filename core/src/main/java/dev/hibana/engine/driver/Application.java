@@ -23,7 +23,10 @@ import dev.hibana.engine.executor.Executor;
 import dev.hibana.engine.io.FileStores;
 import dev.hibana.engine.io.IoContext;
 import dev.hibana.engine.io.Source;
-import dev.hibana.engine.io.Sources;
+import dev.hibana.engine.io.csv.CsvFiles;
+import dev.hibana.engine.io.json.JsonFiles;
+import dev.hibana.engine.io.objects.ObjectFiles;
+import dev.hibana.engine.io.text.TextFiles;
 import dev.hibana.engine.jobs.Backend;
 import dev.hibana.engine.jobs.BackendProvider;
 import dev.hibana.engine.jobs.DriverParts;
@@ -186,42 +189,42 @@ final class Application implements Hibana, DriverOnly {
 
     @Override
     public Rdd<String> textFile(String path, TextOptions options) {
-        return read(Sources.text(io, path, options));
+        return read(TextFiles.lines(io, path, options));
     }
 
     @Override
     public Rdd<Line> numberedLines(String path, TextOptions options) {
-        return read(Sources.lines(io, path, options));
+        return read(TextFiles.numberedLines(io, path, options));
     }
 
     @Override
     public <R extends Record> Rdd<R> csvFile(String path, Class<R> type, CsvOptions options) {
-        return read(Sources.csv(io, path, type, options));
+        return read(CsvFiles.records(io, path, type, options));
     }
 
     @Override
     public Rdd<Map<String, String>> csvFile(String path, CsvOptions options) {
-        return read(Sources.csvMaps(io, path, options));
+        return read(CsvFiles.maps(io, path, options));
     }
 
     @Override
     public <R> Rdd<R> jsonFile(String path, Class<R> type, TextOptions options) {
-        return read(Sources.json(io, path, type, options));
+        return read(JsonFiles.values(io, path, type, options));
     }
 
     @Override
     public PairRdd<String, String> wholeTextFiles(String path, TextOptions options) {
-        return PairRdd.from(read(Sources.wholeText(io, path, options)));
+        return PairRdd.from(read(TextFiles.whole(io, path, options)));
     }
 
     @Override
     public PairRdd<String, byte[]> binaryFiles(String path) {
-        return PairRdd.from(read(Sources.binary(io, path)));
+        return PairRdd.from(read(TextFiles.wholeBytes(io, path)));
     }
 
     @Override
     public <T> Rdd<T> objectFile(String path, Class<T> type) {
-        return read(Sources.objects(io, path, type));
+        return read(ObjectFiles.rows(io, path, type));
     }
 
     @Override

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that is written to be read in blocks. */
-abstract class BulkInput extends InputStream {
+public abstract class BulkInput extends InputStream {
     @Override
     public abstract int read(byte[] into, int offset, int length) throws IOException;
 

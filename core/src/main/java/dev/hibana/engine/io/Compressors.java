@@ -14,7 +14,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** The compression libraries. They are named here alone, so that a job on plain files never loads them. */
-final class Compressors {
+public final class Compressors {
     private static final int BUFFER_SIZE = 64 << 10;
 
     private Compressors() {}
@@ -34,7 +34,7 @@ final class Compressors {
         };
     }
 
-    static OutputStream compress(OutputStream stored, Compression compression) throws IOException {
+    public static OutputStream compress(OutputStream stored, Compression compression) throws IOException {
         return switch (compression) {
             case NONE -> stored;
             case GZIP -> new GZIPOutputStream(stored, BUFFER_SIZE);

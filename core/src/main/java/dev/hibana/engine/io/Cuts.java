@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.TreeSet;
 
 /** Where a file is best cut: wherever its store puts the next bytes on other machines, and evenly between those places. */
-final class Cuts {
+public final class Cuts {
     /** A stretch shorter than this part of a split, as appends leave them, is not worth a task of its own. */
     private static final int SHORTEST_PART = 8;
 
@@ -14,7 +14,7 @@ final class Cuts {
     private final long size;
 
     /** For splits of at most the given size. */
-    Cuts(FileStore store, FileStatus file, long size) throws IOException {
+    public Cuts(FileStore store, FileStatus file, long size) throws IOException {
         this.size = size;
         boundaries.add(0L);
         for (long boundary : store.boundaries(file.path())) {
@@ -26,7 +26,7 @@ final class Cuts {
     }
 
     /** Returns where a split that starts at an offset should end, or {@link Split#TO_THE_END}. */
-    long after(long start) {
+    public long after(long start) {
         Long end = boundaries.higher(start);
         if (end == null) {
             return Split.TO_THE_END;

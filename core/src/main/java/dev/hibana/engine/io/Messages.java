@@ -13,7 +13,7 @@ public final class Messages {
     private Messages() {}
 
     /** Returns the start of a text in quotes, on one line, with nothing in it that a terminal would act on. */
-    static String quote(String text) {
+    public static String quote(String text) {
         StringBuilder shown = new StringBuilder("\"");
         text.codePoints().limit(SHOWN_CHARACTERS).forEach(c -> {
             switch (c) {

@@ -5,14 +5,14 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads several splits in turn, with one open at a time. */
-final class PackedReader<T> implements RowReader<T> {
+public final class PackedReader<T> implements RowReader<T> {
     private final Format<T> format;
     private final FileStore store;
     private final Iterator<Split> splits;
     private final IoContext context;
     private @Nullable RowReader<T> current;
 
-    PackedReader(Format<T> format, FileStore store, Iterator<Split> splits, IoContext context) {
+    public PackedReader(Format<T> format, FileStore store, Iterator<Split> splits, IoContext context) {
         this.format = format;
         this.store = store;
         this.splits = splits;

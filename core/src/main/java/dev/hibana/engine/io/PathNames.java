@@ -1,8 +1,17 @@
 package dev.hibana.engine.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.UUID;
+
 /** Takes a store's paths apart and puts them together. */
 public final class PathNames {
     private static final int LEAST_DIGITS = 5;
+
+    /** File systems allow 255 bytes. */
+    private static final int LONGEST_NAME = 200;
+
+    private static final int SHORTENED_CHARACTERS = 40;
 
     private PathNames() {}
 
@@ -25,6 +34,15 @@ public final class PathNames {
     public static String parent(String path) {
         int root = rootLength(path);
         return path.substring(0, Math.max(root, path.lastIndexOf('/')));
+    }
+
+    /** Returns a name that leaves room for a suffix, and that ends with a digest of the whole if it had to be cut. */
+    public static String shortened(String name) {
+        byte[] bytes = name.getBytes(UTF_8);
+        return bytes.length <= LONGEST_NAME
+                ? name
+                : name.substring(0, name.offsetByCodePoints(0, SHORTENED_CHARACTERS)) + "%x"
+                        + UUID.nameUUIDFromBytes(bytes);
     }
 
     /** Returns the length of the leading {@code /} or {@code scheme://authority/}. */

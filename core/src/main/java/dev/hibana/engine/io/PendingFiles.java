@@ -69,11 +69,11 @@ public final class PendingFiles implements AutoCloseable {
     }
 
     /** Gives the files as {@link Swap#publish} takes them. */
-    interface Assembly {
+    public interface Assembly {
         Map<String, String> files(FileStore store) throws IOException;
     }
 
-    void publish(Assembly assembly) {
+    public void publish(Assembly assembly) {
         try {
             Map<String, String> files = new LinkedHashMap<>(assembly.files(store));
             if (!files.containsKey("")) {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns rows into the bytes of one format. What it writes between two flushes can follow any other such stretch. */
-interface RowEncoder {
+public interface RowEncoder {
     void write(@Nullable Object row) throws IOException;
 
     /** Passes on all rows so far. */

@@ -13,18 +13,18 @@ import java.util.List;
  * @param linesBefore the lines that start before this split, if its format has counted them, or else {@link #UNCOUNTED}
  */
 public record Split(FileStatus file, long start, long end, long linesBefore) {
-    static final long TO_THE_END = Long.MAX_VALUE;
-    static final long UNCOUNTED = -1;
+    public static final long TO_THE_END = Long.MAX_VALUE;
+    public static final long UNCOUNTED = -1;
 
     /** The most bytes that a line, a row or a whole file that is read as a row may have. */
-    static final int ROW_LIMIT = 64 << 20;
+    public static final int ROW_LIMIT = 64 << 20;
 
-    static final String OVER_ROW_LIMIT = "is longer than the limit of 64 MiB";
+    public static final String OVER_ROW_LIMIT = "is longer than the limit of 64 MiB";
 
     /** A guess at how much compression has saved. */
     private static final int EXPANSION = 4;
 
-    static Split whole(FileStatus file) {
+    public static Split whole(FileStatus file) {
         return new Split(file, 0, TO_THE_END, 0);
     }
 
@@ -42,7 +42,7 @@ public record Split(FileStatus file, long start, long end, long linesBefore) {
         return file.path();
     }
 
-    Compression compression() {
+    public Compression compression() {
         return Compression.ofFile(file.path());
     }
 
@@ -55,7 +55,7 @@ public record Split(FileStatus file, long start, long end, long linesBefore) {
     }
 
     /** Returns the uncompressed bytes of the file from an offset on, which must be 0 in a compressed file. */
-    InputStream open(FileStore store, long offset) throws IOException {
+    public InputStream open(FileStore store, long offset) throws IOException {
         return Decompressed.of(new UnchangedInput(store, file, offset), path(), compression());
     }
 }

@@ -70,7 +70,7 @@ final class Staging implements Closeable {
     }
 
     private static String prefix(String target) {
-        return "." + KeyFolders.shortened(PathNames.name(target)) + ".hibana-";
+        return "." + PathNames.shortened(PathNames.name(target)) + ".hibana-";
     }
 
     /** Returns the folder that tasks write in. */

@@ -9,12 +9,12 @@ import java.nio.file.AccessDeniedException;
  * Reads a file, provided that it is still the one that was listed. It checks again on closing, to catch a change made
  * while it was being read.
  */
-final class UnchangedInput extends FilterInputStream {
+public final class UnchangedInput extends FilterInputStream {
     private final FileStore store;
     private final FileStatus file;
     private boolean closed;
 
-    UnchangedInput(FileStore store, FileStatus file, long offset) throws IOException {
+    public UnchangedInput(FileStore store, FileStatus file, long offset) throws IOException {
         super(open(store, file, offset));
         this.store = store;
         this.file = file;

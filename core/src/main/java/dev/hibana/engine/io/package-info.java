@@ -1,6 +1,7 @@
 /**
- * Reads files in splits and publishes output whole. It knows nothing of datasets or tasks: {@link Sources} makes what
- * they read, {@link PendingOutput} takes what they write, and every byte passes through a {@link FileStore}.
+ * What every file format shares. It knows no format, dataset or task: {@link Sources} lists files and cuts them into
+ * splits for a {@link Format}, {@link PendingFiles} publishes output whole, and every byte passes through a {@link
+ * FileStore}. The formats are in the packages below.
  */
 @NullMarked
 package dev.hibana.engine.io;

@@ -2,9 +2,9 @@ package dev.hibana.engine.operators;
 
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
-import dev.hibana.engine.io.Destination;
 import dev.hibana.engine.io.RowWriter;
 import dev.hibana.engine.io.StagedPart;
+import dev.hibana.engine.io.output.Destination;
 import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.lineage.Step;
 import dev.hibana.engine.pipeline.Cursor;

@@ -7,6 +7,8 @@ import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Input;
 import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.codec.Types;
+import dev.hibana.engine.io.output.PendingOutput;
+import dev.hibana.engine.io.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,12 +18,12 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** Does what the engine does with sources and destinations, on the test's thread. */
-final class Io {
-    static final IoContext CONTEXT = new IoContext(FileStores.standard(), new Types(Io.class.getClassLoader()));
+public final class Io {
+    public static final IoContext CONTEXT = new IoContext(FileStores.standard(), new Types(Io.class.getClassLoader()));
 
     private Io() {}
 
-    static <T> List<T> read(Source<T> source) throws IOException {
+    public static <T> List<T> read(Source<T> source) throws IOException {
         List<T> rows = new ArrayList<>();
         Source<T> shipped = ship(source);
         for (int partition = 0; partition < source.partitions(); partition++) {
@@ -35,7 +37,7 @@ final class Io {
     }
 
     /** Returns the place of the first row that equals the given one. */
-    static <T> String placeOf(T wanted, Source<T> source) throws IOException {
+    public static <T> String placeOf(T wanted, Source<T> source) throws IOException {
         for (int partition = 0; partition < source.partitions(); partition++) {
             try (RowReader<T> reader = source.open(partition, CONTEXT)) {
                 for (T row = reader.next(); row != null; row = reader.next()) {
@@ -48,19 +50,21 @@ final class Io {
         throw new AssertionError("No row is " + wanted);
     }
 
-    static Source<String> text(Object path, long splitSize) {
-        return Sources.text(CONTEXT, path.toString(), TextOptions.defaults().withSplitSize(splitSize));
+    public static Source<String> text(Object path, long splitSize) {
+        return TextFiles.lines(CONTEXT, path.toString(), TextOptions.defaults().withSplitSize(splitSize));
     }
 
-    static List<String> lines(Object path) throws IOException {
+    public static List<String> lines(Object path) throws IOException {
         return read(text(path, 0));
     }
 
-    static void save(Path target, SaveFormat format, SaveOptions options, List<?>... partitions) throws IOException {
+    public static void save(Path target, SaveFormat format, SaveOptions options, List<?>... partitions)
+            throws IOException {
         save(CONTEXT, target, format, options, partitions);
     }
 
-    static void save(IoContext context, Path target, SaveFormat format, SaveOptions options, List<?>... partitions)
+    public static void save(
+            IoContext context, Path target, SaveFormat format, SaveOptions options, List<?>... partitions)
             throws IOException {
         try (PendingOutput output = PendingOutput.begin(context, target.toString(), format, options)) {
             List<StagedPart> parts = new ArrayList<>();
@@ -71,7 +75,7 @@ final class Io {
         }
     }
 
-    static StagedPart stage(IoContext context, PendingOutput output, int partition, long attempt, List<?> rows)
+    public static StagedPart stage(IoContext context, PendingOutput output, int partition, long attempt, List<?> rows)
             throws IOException {
         try (RowWriter writer = ship(output.destination()).open(partition, partition + 1, attempt, context)) {
             for (Object row : rows) {
@@ -81,20 +85,20 @@ final class Io {
         }
     }
 
-    static Path write(Path folder, String name, String text) throws IOException {
+    public static Path write(Path folder, String name, String text) throws IOException {
         Path file = folder.resolve(name);
         Files.createDirectories(file.getParent());
         return Files.writeString(file, text);
     }
 
     /** Returns the names in a folder, hidden ones too. */
-    static List<String> names(Path folder) throws IOException {
+    public static List<String> names(Path folder) throws IOException {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
         }
     }
 
-    static String randomText(Random random, int pieces, String... alphabet) {
+    public static String randomText(Random random, int pieces, String... alphabet) {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < pieces; i++) {
             text.append(alphabet[random.nextInt(alphabet.length)]);

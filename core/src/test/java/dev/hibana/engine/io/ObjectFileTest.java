@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hibana.Pair;
 import dev.hibana.SaveOptions;
 import dev.hibana.engine.codec.Types;
+import dev.hibana.engine.io.objects.ObjectBlocks;
+import dev.hibana.engine.io.objects.ObjectFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -43,7 +45,7 @@ class ObjectFileTest {
         IoContext stranger = new IoContext(FileStores.standard(), new Types(Point.class.getClassLoader()));
         List<T> rows = new ArrayList<>();
         try (RowReader<T> reader =
-                Sources.objects(stranger, file.toString(), type).open(0, stranger)) {
+                ObjectFiles.rows(stranger, file.toString(), type).open(0, stranger)) {
             for (T row = reader.next(); row != null; row = reader.next()) {
                 rows.add(row);
             }
@@ -67,7 +69,7 @@ class ObjectFileTest {
         List<Point> rows = IntStream.range(0, 30_000)
                 .mapToObj(i -> new Point(i, "x".repeat(i % 80)))
                 .toList();
-        Source<Point> source = Sources.objects(Io.CONTEXT, saved(rows).toString(), Point.class);
+        Source<Point> source = ObjectFiles.rows(Io.CONTEXT, saved(rows).toString(), Point.class);
         assertThat(source.partitions()).isGreaterThan(4);
         assertThat(Io.read(source)).isEqualTo(rows);
     }

@@ -8,6 +8,9 @@ import dev.hibana.CsvOptions;
 import dev.hibana.Pair;
 import dev.hibana.SaveOptions;
 import dev.hibana.TextOptions;
+import dev.hibana.engine.io.csv.CsvFiles;
+import dev.hibana.engine.io.json.JsonFiles;
+import dev.hibana.engine.io.objects.ObjectFiles;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -122,18 +125,18 @@ class RoundTripTest {
         return Io.read(
                 switch (format) {
                     case CSV ->
-                        Sources.csv(
+                        CsvFiles.records(
                                 Io.CONTEXT,
                                 path.toString(),
                                 type,
                                 CsvOptions.defaults().withSplitSize(20_000));
                     case JSON ->
-                        Sources.json(
+                        JsonFiles.values(
                                 Io.CONTEXT,
                                 path.toString(),
                                 type,
                                 TextOptions.defaults().withSplitSize(20_000));
-                    default -> Sources.objects(Io.CONTEXT, path.toString(), type);
+                    default -> ObjectFiles.rows(Io.CONTEXT, path.toString(), type);
                 });
     }
 
@@ -170,7 +173,7 @@ class RoundTripTest {
             }
             Path out = folder.resolve("maps" + seed);
             Io.save(out, SaveFormat.CSV, SAVE.withSingleFile(), maps);
-            assertThat(Io.read(Sources.csvMaps(Io.CONTEXT, out.toString(), CsvOptions.defaults())))
+            assertThat(Io.read(CsvFiles.maps(Io.CONTEXT, out.toString(), CsvOptions.defaults())))
                     .as("seed %d", seed)
                     .isEqualTo(maps);
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hibana.Compression;
 import dev.hibana.Pair;
 import dev.hibana.SaveOptions;
+import dev.hibana.engine.io.output.PendingOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

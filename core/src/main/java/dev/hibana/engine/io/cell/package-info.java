@@ -1,4 +1,7 @@
-/** Reads the text of a table's cell as a value, however people spell it, and refuses text that has two readings. */
+/**
+ * The cells of a table: takes rows apart into them, and reads their text as a value, however people spell it. Text that
+ * has two readings is refused.
+ */
 @NullMarked
 package dev.hibana.engine.io.cell;
 

@@ -1,0 +1,95 @@
+package dev.hibana.engine.io.json;
+
+import java.lang.invoke.MethodType;
+import java.time.Year;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAmount;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.std.DelegatingDeserializer;
+
+/** Refuses the numbers that Jackson would turn into something else, such as 200 into the byte -56. */
+final class JsonScalars extends ValueDeserializerModifier {
+    private static final Pattern NUMBER = Pattern.compile("-?\\d++(\\.\\d++)?");
+
+    private enum Kind {
+        TIME("is not a time in ISO 8601. If it is a count, read it as a long and convert it"),
+        BYTE("does not fit in a byte"),
+        BOOLEAN("is not true or false, 1 or 0"),
+        CHARACTER("is a number, not a character"),
+        FLOAT("is too large for a float"),
+        DOUBLE("is too large for a double");
+
+        private final String complaint;
+
+        Kind(String complaint) {
+            this.complaint = complaint;
+        }
+
+        static @Nullable Kind of(Class<?> type) {
+            if ((Temporal.class.isAssignableFrom(type) && type != Year.class)
+                    || TemporalAmount.class.isAssignableFrom(type)) {
+                return TIME;
+            }
+            return switch (MethodType.methodType(type).wrap().returnType().getName()) {
+                case "java.lang.Byte" -> BYTE;
+                case "java.lang.Boolean" -> BOOLEAN;
+                case "java.lang.Character" -> CHARACTER;
+                case "java.lang.Float" -> FLOAT;
+                case "java.lang.Double" -> DOUBLE;
+                default -> null;
+            };
+        }
+
+        boolean refuses(JsonParser parser) {
+            boolean numeric = parser.currentToken().isNumeric();
+            return switch (this) {
+                // A number could count days, seconds or milliseconds, and Jackson would pick one.
+                case TIME ->
+                    numeric || NUMBER.matcher(parser.getValueAsString("")).matches();
+                case BYTE -> parser.getValueAsInt() > Byte.MAX_VALUE;
+                case BOOLEAN ->
+                    numeric
+                            && !parser.getString().equals("0")
+                            && !parser.getString().equals("1");
+                case CHARACTER -> numeric;
+                case FLOAT -> numeric && Float.isInfinite(parser.getFloatValue());
+                case DOUBLE -> numeric && Double.isInfinite(parser.getDoubleValue());
+            };
+        }
+    }
+
+    @Override
+    public ValueDeserializer<?> modifyDeserializer(
+            DeserializationConfig config, BeanDescription.Supplier description, ValueDeserializer<?> standard) {
+        Kind kind = Kind.of(description.getBeanClass());
+        return kind == null ? standard : new Checked(standard, kind);
+    }
+
+    private static final class Checked extends DelegatingDeserializer {
+        private final Kind kind;
+
+        Checked(ValueDeserializer<?> standard, Kind kind) {
+            super(standard);
+            this.kind = kind;
+        }
+
+        @Override
+        protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
+            return new Checked(standard, kind);
+        }
+
+        @Override
+        public Object deserialize(JsonParser parser, DeserializationContext context) {
+            return kind.refuses(parser)
+                    ? context.reportInputMismatch(this, "%s %s", parser.getString(), kind.complaint)
+                    : super.deserialize(parser, context);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.hibana.engine.io.text;
+
+import dev.hibana.engine.io.FileStore;
+import dev.hibana.engine.io.InputException;
+import dev.hibana.engine.io.Messages;
+import dev.hibana.engine.io.RowReader;
+import dev.hibana.engine.io.Split;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of a split. One pass over a line's bytes finds its end and shows whether it needs decoding at all. */
+public final class LineReader implements RowReader<String> {
+    private static final byte[] NOTHING = {};
+
+    private final TextBlocks blocks;
+    private byte[] block = NOTHING;
+    private int position;
+    private int limit;
+    private long linesRead;
+
+    public LineReader(FileStore store, Split split, @Nullable String charsetName) throws IOException {
+        blocks = new TextBlocks(store, split, charsetName);
+    }
+
+    @Override
+    public @Nullable String next() throws IOException {
+        int start = position;
+        int end = LineEnds.endOfPlainText(block, start, limit);
+        if (end == limit || block[end] != '\n') {
+            return nextUnusual(end);
+        }
+        position = end + 1;
+        linesRead++;
+        return ascii(start, end);
+    }
+
+    /** Takes a line that is not ASCII or does not end with LF, or moves on to the next block. */
+    private @Nullable String nextUnusual(int plainEnd) throws IOException {
+        try {
+            int start = position;
+            if (start >= limit) {
+                return nextBlock() ? next() : null;
+            }
+            int end = LineEnds.nextBreak(block, plainEnd, limit);
+            String line = end == plainEnd ? ascii(start, end) : blocks.decodeLine(block, start, end);
+            boolean both = end + 1 < limit && block[end] == '\r' && block[end + 1] == '\n';
+            position = Math.min(limit, end + (both ? 2 : 1));
+            linesRead++;
+            return line;
+        } catch (TextBlocks.BadLineException e) {
+            forgetBlock();
+            throw blocks.failure(linesRead + 1, e.getMessage());
+        }
+    }
+
+    @SuppressWarnings("deprecation") // The one constructor that does not look at the bytes again.
+    private String ascii(int start, int end) {
+        return new String(block, 0, start, end - start);
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // A block starts at index 0 of its array.
+    private boolean nextBlock() throws IOException, TextBlocks.BadLineException {
+        forgetBlock();
+        ByteBuffer bytes = blocks.nextBytes();
+        if (bytes == null) {
+            return false;
+        }
+        block = bytes.array();
+        limit = bytes.limit();
+        return true;
+    }
+
+    /** Lets go of a very long line, and leaves {@link #place} nothing to blame a failure on. */
+    private void forgetBlock() {
+        block = NOTHING;
+        position = 0;
+        limit = 0;
+    }
+
+    public long linesRead() {
+        return linesRead;
+    }
+
+    /** Blames the line last returned. */
+    public InputException failure(String reason) {
+        return blocks.failure(linesRead, reason);
+    }
+
+    @Override
+    public @Nullable String place() {
+        if (position == 0) {
+            return null;
+        }
+        int end = position - (block[position - 1] == '\n' ? 1 : 0);
+        end -= end > 0 && block[end - 1] == '\r' ? 1 : 0;
+        int start = end;
+        while (start > 0 && !LineEnds.isBreak(block[start - 1])) {
+            start--;
+        }
+        return blocks.place(linesRead) + ": " + Messages.quote(blocks.leniently(block, start, end));
+    }
+
+    @Override
+    public void close() throws IOException {
+        blocks.close();
+    }
+}
