@@ -193,24 +193,32 @@ record CsvHeaders(String path, CsvOptions options, List<String> wanted) {
 
     private Found plausible(Found found) {
         boolean raggedOnly = IntStream.range(0, found.header().width()).allMatch(found.header()::hasText);
-        if (options.skipLines() == null && ((!raggedOnly && !namesItsColumns(found)) || standsAboveAHeader(found))) {
+        if (options.skipLines() == null && !raggedOnly && !namesItsColumns(found)) {
             throw notAHeader(found);
         }
         return found;
     }
 
-    /** A title with a comma can be as wide as its table. Then an empty line follows it, and then words above figures. */
-    private static boolean standsAboveAHeader(Found found) {
+    /**
+     * A title with a comma can be as wide as its table. Two things set it apart from the next row: an empty line, and a
+     * space after each of its commas. One is enough if that row could be a header.
+     */
+    void refuseTitle(Found found, boolean paddedAlone) {
         List<CsvRow> below = found.head().after(found.row());
-        if (below.size() < 2) {
-            return false;
+        if (!wanted.isEmpty()
+                || options.skipLines() != null
+                || below.size() < 2
+                || found.header().width() < 2) {
+            return;
         }
         CsvRow next = below.get(0);
-        return next.line() > found.header().lastLine() + 1
-                && below.get(1).line() == next.lastLine() + 1
-                && IntStream.range(0, next.width()).allMatch(column -> next.hasText(column) && !next.hasFigure(column))
-                && IntStream.range(0, next.width())
-                        .anyMatch(column -> below.stream().skip(1).allMatch(row -> row.hasFigure(column)));
+        boolean standsApart =
+                next.line() > found.header().lastLine() + 1 && below.get(1).line() == next.lastLine() + 1;
+        boolean aboveNames =
+                IntStream.range(0, next.width()).allMatch(column -> next.hasText(column) && !next.hasFigure(column));
+        if (aboveNames ? standsApart || paddedAlone : standsApart && paddedAlone) {
+            throw notAHeader(found);
+        }
     }
 
     private InputException notAHeader(Found found) {

@@ -58,22 +58,28 @@ record CsvLayout(
                     found.head().rows());
         }
         CsvRow header = found.header();
-        CsvDialect dialect = new CsvDialect(separator, isPadded(store, file, options, header.line(), separator));
-        return new CsvLayout(dialect, header.lastLine(), header, CsvHeaders.names(header), sample);
+        boolean padded = isPadded(store, file, options, header.line(), separator);
+        headers.refuseTitle(
+                found,
+                padded
+                        && !sample.isEmpty()
+                        && !isPadded(store, file, options, sample.get(0).line(), separator));
+        return new CsvLayout(
+                new CsvDialect(separator, padded), header.lastLine(), header, CsvHeaders.names(header), sample);
     }
 
-    /** Returns whether a space follows every separator in the header. */
+    /** Returns whether a space follows every separator in a line. */
     private static boolean isPadded(FileStore store, FileStatus file, CsvOptions options, long line, char separator)
             throws IOException {
-        String header = "";
+        String text = "";
         try (LineReader lines =
                 new LineReader(store, Split.whole(file), options.text().charsetName())) {
-            while (header != null && lines.linesRead() < line) {
-                header = lines.next();
+            while (text != null && lines.linesRead() < line) {
+                text = lines.next();
             }
         }
         String bare =
-                header == null ? "" : header.replaceAll("\"[^\"]*+(\"|$)", "q").stripTrailing();
+                text == null ? "" : text.replaceAll("\"[^\"]*+(\"|$)", "q").stripTrailing();
         String between = bare.replaceAll(Pattern.quote(String.valueOf(separator)) + "$", "");
         return separator != ' '
                 && between.indexOf(separator) >= 0
