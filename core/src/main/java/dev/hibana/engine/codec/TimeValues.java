@@ -138,7 +138,8 @@ final class TimeValues {
         }
         throw new EncodingException(
                 "Cannot encode a java.time.format.DateTimeFormatter other than the constants of that class",
-                "Keep it in a static final field, or create it inside the function.");
+                "A static field is not copied, so declare class Formats { static final DateTimeFormatter DATE ="
+                        + " DateTimeFormatter.ofPattern(...); } and use Formats.DATE in the function.");
     }
 
     private static DateTimeFormatter constant(String name) {

@@ -136,7 +136,10 @@ class ClosureTest {
         assertRefused(() -> thread, "captures this", "local variables", "ClosureTest.thread");
         assertRefused(() -> plain, "Runnable is not Serializable", "variable of type Runnable");
         assertRefused(stream::count, "::count", "inside the function");
-        assertRefused(() -> formatter, "DateTimeFormatter", "static final");
+        assertRefused(
+                () -> formatter,
+                "DateTimeFormatter",
+                "static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern(");
         assertRefused(
                 new Task() {
                     @Override
