@@ -1,7 +1,7 @@
 package dev.hibana.engine.codec;
 
 /** {@code Class} objects, by name. */
-final class ClassCodec extends Codec {
+final class ClassCodec extends ConstantCodec {
     ClassCodec() {
         super(Class.class, Tags.CLASS, Mutability.OF_PARTS);
     }
@@ -30,23 +30,8 @@ final class ClassCodec extends Codec {
     }
 
     @Override
-    boolean isPlain() {
-        return true;
-    }
-
-    @Override
-    long shallowHash(Object value) {
-        return Hashes.mix(Hashes.of(((Class<?>) value).getName()), tag);
-    }
-
-    @Override
-    boolean shallowEquals(Object first, Object second) {
-        return first == second;
-    }
-
-    @Override
-    long shallowSize(Object value) {
-        return 0;
+    String nameOf(Object value) {
+        return ((Class<?>) value).getName();
     }
 
     private static Class<?> requireName(Object value) {

@@ -3,11 +3,11 @@ package dev.hibana.engine.codec;
 import java.util.StringJoiner;
 
 /** Enum constants by ordinal. Stored data is guarded by the layout, which lists their names. */
-final class EnumCodec extends Codec {
+final class EnumCodec extends ConstantCodec {
     private final Object[] constants;
 
     EnumCodec(Class<?> type) {
-        super(type, Mutability.NONE);
+        super(type, Tags.fingerprint(type.getName()), Mutability.NONE);
         constants = type.getEnumConstants();
     }
 
@@ -32,30 +32,15 @@ final class EnumCodec extends Codec {
     }
 
     @Override
-    boolean isPlain() {
-        return true;
-    }
-
-    @Override
-    long shallowHash(Object value) {
-        return Hashes.mix(Hashes.of(((Enum<?>) value).name()), tag);
-    }
-
-    @Override
-    boolean shallowEquals(Object first, Object second) {
-        return first == second;
-    }
-
-    @Override
-    long shallowSize(Object value) {
-        return 0;
+    String nameOf(Object value) {
+        return ((Enum<?>) value).name();
     }
 
     @Override
     String layout() {
         StringJoiner names = new StringJoiner(", ", " {", "}");
         for (Object constant : constants) {
-            names.add(((Enum<?>) constant).name());
+            names.add(nameOf(constant));
         }
         return names.toString();
     }

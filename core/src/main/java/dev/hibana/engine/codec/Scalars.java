@@ -44,11 +44,6 @@ public final class Scalars {
         return signed(array, position + 1, width(array[position]));
     }
 
-    /** How many bytes the long, int or double at {@code position} takes, with its tag. */
-    public static int lengthAt(byte[] array, int position) {
-        return 1 + width(array[position]);
-    }
-
     static boolean isLong(int tag) {
         return (tag & ~7) == Tags.LONG;
     }

@@ -245,7 +245,6 @@ class ValuesTest {
         assertThat(bytes).isEqualTo(wire.encode(box)).isEqualTo(wire.encodeKey(box));
         assertThat(Scalars.kindAt(bytes, 0)).isEqualTo(kind);
         assertThat(Scalars.bitsAt(Wire.pad(bytes), 0)).isEqualTo(bits);
-        assertThat(Scalars.lengthAt(bytes, 0)).isEqualTo(bytes.length);
         assertThat(wire.<Object>decode(bytes)).isEqualTo(box);
     }
 }
