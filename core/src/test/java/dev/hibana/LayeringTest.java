@@ -82,14 +82,20 @@ class LayeringTest {
 
     @Test
     void engineDependenciesPointDown() {
-        assertPointDown(Stream.concat(Stream.of("dev.hibana.mapreduce"), ENGINE.stream().map(LayeringTest::inEngine)));
+        assertPointDown(
+                Stream.concat(Stream.of("dev.hibana.mapreduce"), ENGINE.stream().map(LayeringTest::inEngine)));
     }
 
     @Test
     void fileFormatsBuildOnWhatTheyShare() {
         List<String> layers = Stream.concat(IO.stream().map(LayeringTest::inEngine), Stream.of("dev.hibana.engine.io"))
                 .toList();
-        classes().that().resideInAPackage(inEngine("io")).should().resideInAnyPackage(layers.toArray(String[]::new)).check(CORE);
+        classes()
+                .that()
+                .resideInAPackage(inEngine("io"))
+                .should()
+                .resideInAnyPackage(layers.toArray(String[]::new))
+                .check(CORE);
         assertPointDown(layers.stream());
     }
 

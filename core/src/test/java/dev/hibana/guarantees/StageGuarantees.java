@@ -35,6 +35,22 @@ public abstract class StageGuarantees extends Suite {
     }
 
     @Test
+    void aJobIsNamedAfterItsAction() {
+        PairRdd<Long, Long> pairs = pairs();
+
+        Events.Work work = events.during(() -> {
+            assertThat(pairs.collect()).hasSize(100);
+            assertThat(pairs.collectAsMap()).hasSize(10);
+            assertThat(pairs.stream().findFirst()).isPresent();
+            assertThat(pairs.count()).isEqualTo(100);
+        });
+
+        assertThat(work.all(JobEvent.JobStarted.class))
+                .extracting(job -> job.name().replaceFirst(" at StageGuarantees.java:\\d+$", ""))
+                .containsExactly("collect", "collectAsMap", "stream", "count");
+    }
+
+    @Test
     void narrowOperatorsRunAsOneStage() {
         Rdd<Long> chain = pairs().filter(pair -> pair.key() > 4)
                 .union(pairs())

@@ -166,7 +166,7 @@ final class Application implements Hibana, DriverOnly {
     public Rdd<Long> range(long from, long to) {
         long count = countOf(from, to);
         int partitions = (int) Math.max(1, Math.min(count, PARTITIONS_OF_SMALL_INPUT));
-        return range(from, to, Math.max(partitions, Lineage.partitionsFor(count)));
+        return range(from, to, Math.max(partitions, DefaultPartitions.forBytes(count)));
     }
 
     @Override

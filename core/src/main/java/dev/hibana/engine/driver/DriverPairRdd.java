@@ -193,7 +193,7 @@ final class DriverPairRdd<K, V> extends DriverRdd<Pair<K, V>> implements PairRdd
 
     @Override
     public PairRdd<K, V> sortByKey(SortOrder order) {
-        return sortByKey(order, Lineage.defaultPartitions(List.of(dataset)));
+        return sortByKey(order, DefaultPartitions.countFor(List.of(dataset)));
     }
 
     @Override
@@ -348,7 +348,7 @@ final class DriverPairRdd<K, V> extends DriverRdd<Pair<K, V>> implements PairRdd
     }
 
     private PlacePairs writeFor(List<Dataset<?>> inputs, @Nullable Partitioner partitioner) {
-        return new PlacePairs(partitioner == null ? Lineage.defaultPlacement(inputs) : placementOf(partitioner));
+        return new PlacePairs(partitioner == null ? DefaultPartitions.placementFor(inputs) : placementOf(partitioner));
     }
 
     private List<Dataset<?>> with(PairRdd<K, ?> other) {
@@ -356,7 +356,7 @@ final class DriverPairRdd<K, V> extends DriverRdd<Pair<K, V>> implements PairRdd
     }
 
     private Placement defaultPlacement() {
-        return Lineage.defaultPlacement(List.of(dataset));
+        return DefaultPartitions.placementFor(List.of(dataset));
     }
 
     private Placement placementOf(Partitioner partitioner) {

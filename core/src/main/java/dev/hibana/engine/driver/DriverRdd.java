@@ -139,9 +139,7 @@ class DriverRdd<T> extends RddActions<T> {
         return application.rdd(application.lineage.narrow(
                 dataset.partitions(),
                 new MapPartitions<>(capture(body), 2),
-                List.of(
-                        new Dependency.Narrow(dataset, PartitionMapping.SAME),
-                        new Dependency.Narrow(application.datasetOf(other), PartitionMapping.SAME))));
+                List.of(Lineage.oneToOne(dataset), Lineage.oneToOne(application.datasetOf(other)))));
     }
 
     @Override
@@ -193,7 +191,7 @@ class DriverRdd<T> extends RddActions<T> {
 
     @Override
     public Rdd<T> distinct() {
-        return distinct(Lineage.defaultPartitions(List.of(dataset)));
+        return distinct(DefaultPartitions.countFor(List.of(dataset)));
     }
 
     @Override
@@ -203,7 +201,7 @@ class DriverRdd<T> extends RddActions<T> {
 
     @Override
     public Rdd<T> sortBy(Fn<? super T, ?> key, SortOrder order) {
-        return sortBy(key, order, Lineage.defaultPartitions(List.of(dataset)));
+        return sortBy(key, order, DefaultPartitions.countFor(List.of(dataset)));
     }
 
     @Override
@@ -213,7 +211,7 @@ class DriverRdd<T> extends RddActions<T> {
 
     @Override
     public Rdd<T> sortWith(Comparison<? super T> order) {
-        return sortWith(order, Lineage.defaultPartitions(List.of(dataset)));
+        return sortWith(order, DefaultPartitions.countFor(List.of(dataset)));
     }
 
     @Override
@@ -353,7 +351,7 @@ class DriverRdd<T> extends RddActions<T> {
     }
 
     private int defaultPartitionsWith(Rdd<T> other) {
-        return Lineage.defaultPartitions(List.of(dataset, application.datasetOf(other)));
+        return DefaultPartitions.countFor(List.of(dataset, application.datasetOf(other)));
     }
 
     private static <T> PairRdd<T, Integer> marked(Rdd<T> rows, int mark) {

@@ -1,7 +1,6 @@
 package dev.hibana.engine.driver;
 
 import static dev.hibana.engine.pipeline.Casts.unchecked;
-import static java.util.Objects.requireNonNull;
 
 import dev.hibana.Pair;
 import dev.hibana.engine.lineage.Dataset;
@@ -28,15 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds datasets to an application's graph, and settles what they left open when a job first needs them. */
 final class Lineage {
-    /** More partitions than this make map outputs too fragmented; a partition of any size is handled in pieces. */
-    private static final int MAX_DEFAULT_PARTITIONS = 2048;
-
-    /** Scattering rows over more buffers than this misses the CPU's cache, so partitions first grow to twice the size. */
-    private static final int MANY_PARTITIONS = 256;
-
-    /** A shuffle of little data keeps its input's number of partitions, up to this. */
-    private static final int MAX_INHERITED_PARTITIONS = 64;
-
     private final Application application;
     private final Reaper reaper;
     private final AtomicInteger lastId = new AtomicInteger();
@@ -45,38 +35,6 @@ final class Lineage {
     Lineage(Application application, Reaper reaper) {
         this.application = application;
         this.reaper = reaper;
-    }
-
-    static int partitionsFor(long bytes) {
-        long atTarget = 1 + bytes / Capacity.TARGET_BYTES;
-        return (int) Math.min(MAX_DEFAULT_PARTITIONS, Math.max(Math.min(atTarget, MANY_PARTITIONS), atTarget / 2));
-    }
-
-    static int defaultPartitions(List<Dataset<?>> inputs) {
-        int inherited = 1;
-        for (Dataset<?> input : inputs) {
-            inherited = Math.max(inherited, Math.min(input.partitions(), MAX_INHERITED_PARTITIONS));
-        }
-        return Math.max(inherited, partitionsFor(footprintOf(inputs).bytes()));
-    }
-
-    /** An input's own placement saves a shuffle, unless it has far too few partitions for the others' rows. */
-    static Placement defaultPlacement(List<Dataset<?>> inputs) {
-        Placement finest = null;
-        List<Dataset<?>> unplaced = new ArrayList<>();
-        for (Dataset<?> input : inputs) {
-            Placement own = input.placement();
-            if (own == null) {
-                unplaced.add(input);
-            } else if (finest == null || own.partitions() > finest.partitions()) {
-                finest = own;
-            }
-        }
-        boolean fineEnough = finest != null
-                && (unplaced.isEmpty()
-                        || finest.partitions() * 16L
-                                >= partitionsFor(footprintOf(unplaced).bytes()));
-        return fineEnough ? requireNonNull(finest) : Placement.hash(defaultPartitions(inputs));
     }
 
     <T> Dataset<T> source(Operator<T> operator, int partitions, long bytes) {
@@ -98,22 +56,12 @@ final class Lineage {
 
     /** A dataset whose partitions each come from the one with the same number. */
     <T> Dataset<T> narrow(Dataset<?> parent, Operator<T> operator, @Nullable Placement placement) {
-        return derived(
-                Site.here(),
-                parent.partitions(),
-                operator,
-                List.of(new Dependency.Narrow(parent, PartitionMapping.SAME)),
-                placement);
+        return derived(Site.here(), parent.partitions(), operator, List.of(oneToOne(parent)), placement);
     }
 
     /** The same, for a job that an earlier operator needs, and that is to go by its name. */
     <T> Dataset<T> narrow(Site site, Dataset<?> parent, Operator<T> operator) {
-        return derived(
-                site,
-                parent.partitions(),
-                operator,
-                List.of(new Dependency.Narrow(parent, PartitionMapping.SAME)),
-                null);
+        return derived(site, parent.partitions(), operator, List.of(oneToOne(parent)), null);
     }
 
     <T> Dataset<T> narrow(int partitions, Operator<T> operator, List<Dependency> dependencies) {
@@ -127,7 +75,7 @@ final class Lineage {
         for (Dataset<?> input : inputs) {
             dependencies.add(
                     placement.isSameAs(input.placement())
-                            ? new Dependency.Narrow(input, PartitionMapping.SAME)
+                            ? oneToOne(input)
                             : shuffle(input, placement.partitions(), write, site));
         }
         return unchecked(derived(site, placement.partitions(), operator, dependencies, placement));
@@ -286,7 +234,7 @@ final class Lineage {
         if (!anyIndex || LookupIndex.usedBy(write).isEmpty()) {
             return input;
         }
-        List<Dependency> same = List.of(new Dependency.Narrow(input, PartitionMapping.SAME));
+        List<Dependency> same = List.of(oneToOne(input));
         return new Dataset<>(
                 newId(),
                 site,
@@ -310,7 +258,11 @@ final class Lineage {
         return lastId.incrementAndGet();
     }
 
-    private static Footprint footprintOf(List<Dataset<?>> datasets) {
+    static Dependency oneToOne(Dataset<?> parent) {
+        return new Dependency.Narrow(parent, PartitionMapping.SAME);
+    }
+
+    static Footprint footprintOf(List<Dataset<?>> datasets) {
         Footprint all = datasets.get(0).footprint();
         for (int i = 1; i < datasets.size(); i++) {
             all = all.with(datasets.get(i).footprint());

@@ -63,7 +63,7 @@ abstract class RddActions<T> implements Rdd<T>, DriverOnly {
 
     @Override
     public List<T> collect() {
-        return application.jobs.collect(dataset);
+        return application.jobs.collect(dataset, Jobs.range(0, dataset.partitions()), new JobSeries(Site.here()));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.hibana.engine.driver;
 
 import dev.hibana.Rdd;
 import dev.hibana.engine.lineage.Dataset;
+import dev.hibana.engine.pipeline.Site;
 import dev.hibana.engine.scheduler.JobSeries;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
@@ -21,7 +22,7 @@ final class RowStreamer<T> extends Spliterators.AbstractSpliterator<T> {
 
     private final Jobs jobs;
     private final Dataset<T> dataset;
-    private final JobSeries series = new JobSeries();
+    private final JobSeries series = new JobSeries(Site.here());
     private int nextPartition;
     private @Nullable Results<T> rows;
     private Cleaner.@Nullable Cleanable release;

@@ -5,6 +5,7 @@ import dev.hibana.TaskMetrics;
 import dev.hibana.engine.cache.PartitionId;
 import dev.hibana.engine.executor.TaskOutcome;
 import dev.hibana.engine.lineage.Dependency;
+import dev.hibana.engine.pipeline.Site;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -22,7 +23,11 @@ final class Reporter {
 
     void jobStarted(ActiveJob job) {
         if (enabled) {
-            report(new JobEvent.JobStarted(job.id, job.job.dataset().site().toString(), job.results.length));
+            JobSeries series = job.job.series();
+            Site action = series != null && series.action != null
+                    ? series.action
+                    : job.job.dataset().site();
+            report(new JobEvent.JobStarted(job.id, action.toString(), job.results.length));
         }
     }
 
