@@ -68,7 +68,7 @@ public final class PendingFiles implements AutoCloseable {
         publish(store -> files);
     }
 
-    /** Gives the files as {@link Swap#publish} takes them. */
+    /** Gives the staged files by their paths below the target. The empty path stands for the target itself. */
     public interface Assembly {
         Map<String, String> files(FileStore store) throws IOException;
     }

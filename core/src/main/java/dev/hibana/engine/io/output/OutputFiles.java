@@ -3,7 +3,6 @@ package dev.hibana.engine.io.output;
 import dev.hibana.SaveOptions;
 import dev.hibana.engine.io.FileStore;
 import dev.hibana.engine.io.PathNames;
-import dev.hibana.engine.io.PendingFiles;
 import dev.hibana.engine.io.SaveFormat;
 import dev.hibana.engine.io.StagedPart;
 import dev.hibana.engine.io.cell.Table;
@@ -27,7 +26,7 @@ final class OutputFiles {
     private final SaveOptions options;
     private final byte[] buffer = new byte[COPY_BYTES];
 
-    /** As {@link PendingFiles.Assembly} gives them. */
+    /** The staged files by their paths below the target. */
     private final Map<String, String> files = new LinkedHashMap<>();
 
     private OutputFiles(FileStore store, Destination destination) {

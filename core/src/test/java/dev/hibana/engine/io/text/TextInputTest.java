@@ -129,7 +129,7 @@ class TextInputTest {
             Path file = Files.write(folder.resolve(charset.name()), "one\ntwo".getBytes(charset));
             assertThatThrownBy(() -> Io.lines(file)).hasMessageContaining("UTF-16 without a byte-order mark");
             TextOptions named = TextOptions.defaults().withCharset(charset);
-            assertThat(Io.read(Sources.text(Io.CONTEXT, file.toString(), named)))
+            assertThat(Io.read(TextFiles.lines(Io.CONTEXT, file.toString(), named)))
                     .containsExactly("one", "two");
         }
     }
