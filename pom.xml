@@ -29,6 +29,7 @@
   <properties>
     <asm.version>9.10.1</asm.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <fabric8.version>8.0.0</fabric8.version>
     <jackson.version>3.3.0</jackson.version>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>

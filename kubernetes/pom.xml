@@ -13,10 +13,6 @@
   <name>Hibana on Kubernetes</name>
   <description>Runs an application's executors as pods.</description>
 
-  <properties>
-    <fabric8.version>8.0.0</fabric8.version>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>
