@@ -268,7 +268,7 @@ public interface Hibana extends FileSources, AutoCloseable {
         /**
          * Names this run, so that if its driver dies, the same program started under the same name goes on from what was
          * finished. What is kept for that is removed when the instance is closed after an action that succeeded; under
-         * {@code hibana run}, when {@code main} has returned. The default is {@code $HIBANA_RESUME}, or else no name.
+         * {@code hibana run}, or if it is never closed, when the program ends well. The default is {@code $HIBANA_RESUME}, or else no name.
          *
          * <p>Work is reused only if its operators, code, captured values and input files are the same. A function must
          * depend on nothing else that changes, such as a static field or a file that it opens itself.

@@ -43,6 +43,7 @@ public final class JobMain {
     }
 
     private static void fail(String mainClass, Throwable failure) {
+        RunEnd.failed();
         // Ctrl-C and a closed pipe stop the engine under the job, which is not news to the user.
         if (ending) {
             return;

@@ -2,6 +2,7 @@ package dev.hibana.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hibana.spi.RunEnd;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -40,6 +41,7 @@ final class StandardOutput extends OutputStream {
             out.write(bytes, offset, length);
         } catch (IOException failure) {
             failed = true;
+            RunEnd.failed();
             // Not from this thread, which holds the stream's lock: a shutdown hook may want to print.
             Thread exit = new Thread(() -> System.exit(report(failure)));
             exit.setDaemon(false);

@@ -30,7 +30,10 @@ class ResumeCommandTest {
         Checkout.Result thrown = checkout.run(run + "throw");
         assertThat(thrown.out()).isEmpty();
         assertThat(thrown.err()).contains("NumberFormatException");
-        assertThat(checkout.run(run + "7")).isEqualTo(new Checkout.Result(0, "7\n", ""));
+        Checkout.Result last = checkout.run(run + "7");
+        assertThat(last.status()).isZero();
+        assertThat(last.out()).isEqualTo("7\n");
+        assertThat(last.err().lines()).singleElement().asString().startsWith("INFO: The run 'nightly' goes on");
         assertThat(checkout.work.resolve("kept/runs")).isEmptyDirectory();
     }
 }

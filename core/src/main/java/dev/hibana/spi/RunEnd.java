@@ -10,6 +10,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class RunEnd {
     private static final Queue<Runnable> ON_SUCCESS = new ConcurrentLinkedQueue<>();
     private static volatile boolean watched;
+    private static volatile boolean succeeded;
+    private static volatile boolean failed;
 
     private RunEnd() {}
 
@@ -19,10 +21,24 @@ public final class RunEnd {
     }
 
     public static void succeeded() {
+        succeeded = true;
         watched = false;
         for (Runnable work = ON_SUCCESS.poll(); work != null; work = ON_SUCCESS.poll()) {
             work.run();
         }
+    }
+
+    /** Comes before the launcher's own call of {@code System.exit}. */
+    public static void failed() {
+        failed = true;
+    }
+
+    public static boolean hasSucceeded() {
+        return succeeded;
+    }
+
+    public static boolean hasFailed() {
+        return failed;
     }
 
     /** Leaves some work until the program has succeeded. Returns false, and drops it, if no launcher would say. */

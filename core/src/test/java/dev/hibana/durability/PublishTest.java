@@ -56,7 +56,7 @@ class PublishTest {
                 rows = names.collect();
             }
             try (Hibana second = builder().open()) {
-                PairRdd<Long, String> names = second.dataset("names", Long.class, String.class);
+                PairRdd<Long, String> names = second.dataset("names", long.class, String.class);
                 work.mapTasks.set(0);
                 assertThat(names.collect()).isEqualTo(rows);
                 assertThat(names.join(second.range(0, 100, 1).keyBy(n -> n)).count())

@@ -23,6 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.logging.Handler;
+import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
@@ -48,7 +49,9 @@ class ResumeTest {
     private final Handler handler = new Handler() {
         @Override
         public void publish(LogRecord record) {
-            said.add(record.getMessage());
+            if (record.getLevel().equals(Level.WARNING)) {
+                said.add(record.getMessage());
+            }
         }
 
         @Override
@@ -275,6 +278,41 @@ class ResumeTest {
                 }
             }
         }
+    }
+
+    /** Each attempt's rows differ from the last one's, as random ones would. */
+    private static final AtomicInteger HEADS = new AtomicInteger();
+
+    private static PairRdd<Boolean, Long> tosses(Hibana hibana) {
+        HEADS.addAndGet(10);
+        return hibana.range(0, 1000, 1).keyBy(n -> n < HEADS.get()).partitionBy(Partitioner.hash(1));
+    }
+
+    private static long heads(PairRdd<Boolean, Long> tosses) {
+        return tosses.filter(Pair::key).count();
+    }
+
+    private static long all(PairRdd<Boolean, Long> tosses) {
+        return heads(tosses) + tosses.filter(toss -> !toss.key()).count();
+    }
+
+    @Test
+    void r8WhatFollowsARollbackIsNotMixedWithWhatCameBefore() {
+        Path out = files.resolve("out");
+        failing(hibana -> all(tosses(hibana)));
+        failing(hibana -> {
+            PairRdd<Boolean, Long> tosses = tosses(hibana);
+            tosses.keys().saveAsTextFile(out);
+            return heads(tosses);
+        });
+        assertThat(said).anyMatch(line -> line.contains("keeps no more of its progress"));
+        succeeding(hibana -> {
+            PairRdd<Boolean, Long> tosses = tosses(hibana);
+            assertThat(all(tosses)).isEqualTo(1000);
+            tosses.keys().saveAsTextFile(out);
+            return assertThat(hibana.textFile(out).filter("true"::equals).count())
+                    .isEqualTo(HEADS.get());
+        });
     }
 
     private static Iterator<Long> slowly(Iterator<Long> rows) throws InterruptedException {

@@ -1,5 +1,6 @@
 package dev.hibana.engine.durable;
 
+import dev.hibana.JobCancelledException;
 import dev.hibana.engine.jobs.JobRunner;
 import dev.hibana.engine.jobs.ShuffleKeeper;
 import dev.hibana.engine.lineage.Dependency;
@@ -56,6 +57,11 @@ final class AutomaticCheckpoints implements ShuffleKeeper {
         background.close();
     }
 
+    void abandon() {
+        stop();
+        background.abandon();
+    }
+
     private void copy(Dependency.Wide shuffle, long[] checksums) {
         String folder = null;
         try {
@@ -73,7 +79,8 @@ final class AutomaticCheckpoints implements ShuffleKeeper {
             if (folder != null) {
                 folders.remove(folder);
             }
-            if (++failures < MAX_FAILURES || stopping) {
+            // A copy is cancelled when some of its shuffle is lost, which says nothing about the store.
+            if (e instanceof JobCancelledException || ++failures < MAX_FAILURES || stopping) {
                 runner.tell(new Event.ShuffleCopied(shuffle.shuffleId(), checksums, null, 0));
             } else {
                 Background.warn("Going on without automatic checkpoints, as they cannot be written: " + e);

@@ -39,9 +39,19 @@ final class Background {
     /** Waits for the work that is due. */
     void close() {
         thread.shutdown();
+        await(60);
+    }
+
+    /** Cancels the work, and waits only a moment for it to stop. */
+    void abandon() {
+        thread.shutdownNow();
+        await(2);
+    }
+
+    private void await(int seconds) {
         boolean interrupted = Thread.interrupted();
         try {
-            thread.awaitTermination(1, TimeUnit.MINUTES);
+            thread.awaitTermination(seconds, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             interrupted = true;
         }
@@ -62,6 +72,10 @@ final class Background {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    static void inform(String message) {
+        System.getLogger("dev.hibana").log(System.Logger.Level.INFO, message);
     }
 
     static void warn(String message) {

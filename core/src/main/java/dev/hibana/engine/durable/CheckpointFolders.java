@@ -15,16 +15,15 @@ final class CheckpointFolders {
     private static final Pattern APPLICATION = Pattern.compile("application-\\p{XDigit}{16}");
 
     private final Storage storage;
-    private final @Nullable String runArea;
-    private final Thread onShutdown = new Thread(this::close, "hibana-discard-checkpoints");
+    private final @Nullable String runFolder;
     private @Nullable String parent;
     private @Nullable Closeable hold;
     private boolean closed;
 
-    /** @param runArea that of a resumable run, which removes it when it is time */
-    CheckpointFolders(Storage storage, @Nullable String runArea) {
+    /** @param runFolder that of a resumable run, which removes it when it is time */
+    CheckpointFolders(Storage storage, @Nullable String runFolder) {
         this.storage = storage;
-        this.runArea = runArea;
+        this.runFolder = runFolder;
     }
 
     synchronized String create() throws IOException {
@@ -32,7 +31,7 @@ final class CheckpointFolders {
             throw new IllegalStateException("This Hibana has been closed");
         }
         if (parent == null) {
-            parent = runArea != null ? storage.make(runArea) : holdNewFolder();
+            parent = runFolder != null ? runFolder : holdNewFolder();
         }
         String folder = PathNames.child(parent, "checkpoint-" + Storage.randomName());
         storage.store().makeFolder(folder);
@@ -51,7 +50,6 @@ final class CheckpointFolders {
         Closeable held = hold;
         hold = null;
         if (held != null) {
-            watchShutdown(false);
             Background.tidy("remove " + parent, () -> {
                 try (held) {
                     storage.store().delete(requireNonNull(parent));
@@ -61,7 +59,8 @@ final class CheckpointFolders {
     }
 
     private String holdNewFolder() throws IOException {
-        HeldFolders applications = new HeldFolders(storage.store(), storage.make(AREA));
+        storage.make(AREA);
+        HeldFolders applications = storage.heldFolders(AREA);
         for (String other : applications.names("")) {
             if (APPLICATION.matcher(other).matches()) {
                 Background.tidy(
@@ -70,19 +69,6 @@ final class CheckpointFolders {
         }
         String name = "application-" + Storage.randomName();
         hold = applications.hold(name);
-        watchShutdown(true);
         return applications.path(name);
-    }
-
-    private void watchShutdown(boolean watch) {
-        try {
-            if (watch) {
-                Runtime.getRuntime().addShutdownHook(onShutdown);
-            } else {
-                Runtime.getRuntime().removeShutdownHook(onShutdown);
-            }
-        } catch (IllegalStateException e) {
-            // The JVM is already stopping.
-        }
     }
 }

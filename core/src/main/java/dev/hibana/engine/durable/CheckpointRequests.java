@@ -171,6 +171,11 @@ public final class CheckpointRequests {
         background.close();
     }
 
+    void abandon() {
+        stop();
+        background.abandon();
+    }
+
     private void poll() {
         if (!pending.isEmpty() && !polling.getAndSet(true)) {
             background.runLater(POLL_MILLIS, this::writeThoseDue);

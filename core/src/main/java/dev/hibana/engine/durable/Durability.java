@@ -22,7 +22,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,8 @@ public final class Durability {
     private final CheckpointRequests requests;
     private final AutomaticCheckpoints automatic;
     private final PublishedDatasets published;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final ShutdownHook unlessClosed;
+    private boolean released;
     private volatile boolean lastJobFailed;
 
     /**
@@ -65,11 +65,11 @@ public final class Durability {
         this.prepare = prepare;
         storage = new Storage(settings, io.stores());
         try {
-            run = name == null ? null : new ResumableRun(name, storage, runner, driver);
+            run = name == null ? null : ResumableRun.begin(name, storage, runner, driver);
         } catch (IOException e) {
             throw storage.failure("keep the run '" + name + "'", e);
         }
-        folders = new CheckpointFolders(storage, name == null ? null : ResumableRun.areaOf(name));
+        folders = new CheckpointFolders(storage, run == null ? null : run.folder());
         StoreJobs jobs = new StoreJobs(this::runRepairing, io.types());
         written = new WrittenCheckpoints(runner, jobs, storage, folders);
         requests = new CheckpointRequests(runner, written, folders, run, prepare);
@@ -78,6 +78,7 @@ public final class Durability {
         if (keepsShuffles(settings)) {
             runner.keepShufflesWith(automatic, settings.automaticCheckpoints());
         }
+        unlessClosed = new ShutdownHook("hibana-durability", this::abandon);
     }
 
     /** Threads in one JVM are lost only with their driver, so copies help them only in a run that can be resumed. */
@@ -163,20 +164,39 @@ public final class Durability {
      * @param stopJobs cancels the running jobs, the checkpoints' among them, and waits for their tasks
      */
     public void close(Runnable stopJobs) {
-        boolean seemsSuccessful = !lastJobFailed && !requests.hasJobsRunning();
+        boolean seemsSuccessful = seemsSuccessful();
         requests.stop();
         automatic.stop();
         try {
             stopJobs.run();
         } finally {
-            if (!closed.getAndSet(true)) {
-                requests.close();
-                automatic.close();
-                folders.close();
-                published.close();
-                if (run != null) {
-                    run.close(seemsSuccessful);
-                }
+            requests.close();
+            automatic.close();
+            release(seemsSuccessful);
+            unlessClosed.cancel();
+        }
+    }
+
+    /** The JVM is stopping. The program's own jobs are left alone, as it may be waiting for them in a hook. */
+    private void abandon() {
+        boolean seemsSuccessful = seemsSuccessful();
+        requests.abandon();
+        automatic.abandon();
+        release(seemsSuccessful);
+    }
+
+    private boolean seemsSuccessful() {
+        return !lastJobFailed && !requests.hasJobsRunning();
+    }
+
+    private synchronized void release(boolean seemsSuccessful) {
+        if (!released) {
+            released = true;
+            folders.close();
+            published.close();
+            storage.close();
+            if (run != null) {
+                run.close(seemsSuccessful);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.hibana.engine.durable;
 import static java.util.Objects.requireNonNull;
 
 import dev.hibana.engine.variables.AccumulatorUpdate;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,6 +33,7 @@ final class EarlierAttempts {
     private final Map<String, Integer> counting = new HashMap<>();
 
     private long resultBytes;
+    private @Nullable Instant began;
 
     EarlierAttempts(List<Entry> journal) {
         for (int position = 0; position < journal.size(); position++) {
@@ -40,7 +42,9 @@ final class EarlierAttempts {
     }
 
     private void add(Entry entry, int position) {
-        if (entry instanceof Entry.Result result) {
+        if (entry instanceof Entry.Began attempt) {
+            began = began != null ? began : Instant.ofEpochSecond(attempt.epochMillis() / 1000);
+        } else if (entry instanceof Entry.Result result) {
             results.put(result.fingerprint(), new Found<>(result, position));
             unusedResultsBySite.merge(result.site(), 1, Integer::sum);
             result.partitions().forEach(rows -> resultBytes += rows.length);
@@ -62,6 +66,12 @@ final class EarlierAttempts {
                     .computeIfAbsent(ingredient.name(), none -> new HashSet<>())
                     .add(ingredient.digest());
         }
+    }
+
+    /** When the first of them began; null if there was none. */
+    @Nullable
+    Instant began() {
+        return began;
     }
 
     long resultBytes() {

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** Something that a run has got done, as its journal keeps it. */
 @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
 sealed interface Entry {
+    /** The start of an attempt. */
+    record Began(long epochMillis) implements Entry {}
+
     /** A job's encoded rows, for each partition. */
     record Result(String fingerprint, String site, List<byte[]> partitions) implements Entry {}
 

@@ -17,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -42,11 +43,17 @@ final class Journal {
     private int files;
     private int describedClasses;
     private volatile boolean ended;
+    private boolean hasAnotherWriter;
 
     Journal(FileStore store, String folder, Types types) {
         this.store = store;
         this.folder = folder;
         this.types = types;
+    }
+
+    /** Leaves nothing in a folder that {@link #recover} would use. */
+    static void makeVoid(FileStore store, String folder) throws IOException {
+        store.delete(PathNames.child(folder, PREFIX + 0));
     }
 
     /** Reads up to the first file that cannot be used. Later ones build on that one, so all of those are removed. */
@@ -97,6 +104,9 @@ final class Journal {
         Background.tidy("write the journal, so a resumed run would go on from an earlier point", () -> {
             try {
                 BlockFile.write(store, pathOf(files), files, encode(entries));
+            } catch (FileAlreadyExistsException e) {
+                hasAnotherWriter = true;
+                throw new IOException("another driver has been started under this run's name", e);
             } catch (HibanaException e) {
                 throw new IOException(e.getMessage(), e);
             }
@@ -104,6 +114,11 @@ final class Journal {
             files++;
         });
         ended = files == before;
+    }
+
+    /** Whether a later driver has taken the run over. */
+    synchronized boolean hasAnotherWriter() {
+        return hasAnotherWriter;
     }
 
     void close() {

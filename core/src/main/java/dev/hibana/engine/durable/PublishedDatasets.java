@@ -189,6 +189,20 @@ public final class PublishedDatasets {
         for (String version : versionsOf(name)) {
             sweep(version);
         }
+        sweepOthers(name);
+    }
+
+    /** A name that is never used again may have a version that was held by a reader or a publisher that crashed. */
+    private void sweepOthers(String name) throws IOException {
+        for (String version : versionsStartingWith("")) {
+            try {
+                if (!nameOf(version).equals(name)) {
+                    sweep(version);
+                }
+            } catch (AccessDeniedException anotherUsers) {
+                // Its owner's next publication removes it.
+            }
+        }
     }
 
     private void sweep(String version) throws IOException {
@@ -217,7 +231,7 @@ public final class PublishedDatasets {
     }
 
     private HeldFolders folders() throws IOException {
-        return new HeldFolders(storage.store(), storage.path(AREA));
+        return storage.heldFolders(AREA);
     }
 
     private static String nameOf(String version) {

@@ -15,12 +15,13 @@ import dev.hibana.engine.scheduler.Job;
 import dev.hibana.engine.stored.Manifest;
 import dev.hibana.engine.stored.StoredParts;
 import dev.hibana.engine.variables.AccumulatorUpdate;
-import dev.hibana.spi.RunEnd;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -42,7 +43,7 @@ final class ResumableRun implements Fingerprints.Observer {
 
     private final String name;
     private final FileStore store;
-    private final String folder;
+    private final RunFolder.Share share;
     private final JobRunner runner;
     private final DriverParts driver;
     private final Journal journal;
@@ -58,28 +59,48 @@ final class ResumableRun implements Fingerprints.Observer {
     /** The place in the journal of the latest checkpoint that jobs may read in place of counting again. */
     private final AtomicInteger latestCheckpoint = new AtomicInteger();
 
+    private final AtomicBoolean rollbackExplained = new AtomicBoolean();
     private volatile boolean changeExplained;
 
-    ResumableRun(String name, Storage storage, JobRunner runner, DriverParts driver) throws IOException {
+    private ResumableRun(String name, FileStore store, RunFolder.Share share, JobRunner runner, DriverParts driver)
+            throws IOException {
         this.name = name;
-        this.store = storage.store();
-        this.folder = storage.make(areaOf(name));
+        this.store = store;
+        this.share = share;
         this.runner = runner;
         this.driver = driver;
-        journal = new Journal(store, folder, driver.io().types());
+        store.makeFolder(folder());
+        journal = new Journal(store, folder(), driver.io().types());
         earlier = new EarlierAttempts(journal.recover());
         resultBytes = new AtomicLong(earlier.resultBytes());
         fingerprints = new Fingerprints(driver.io().types(), this);
-        for (FileStatus checkpoint : store.list(folder, "checkpoint-")) {
+        for (FileStatus checkpoint : store.list(folder(), "checkpoint-")) {
             if (!earlier.mentions(checkpoint.path())) {
                 Background.tidy("remove an unfinished checkpoint", () -> store.delete(checkpoint.path()));
             }
         }
+        Instant began = earlier.began();
+        if (began != null) {
+            Background.inform("The run '" + name + "' goes on from an attempt that began at " + began
+                    + ". To start afresh, delete " + share.run().path());
+        }
+        // Taking the journal's next file also ends the journal of any driver that is still running under this name.
+        journal.add(new Entry.Began(System.currentTimeMillis()));
     }
 
-    /** The folder is deleted whole, so its name must not be one that a user's own might have. */
-    static String areaOf(String name) {
-        return "runs/" + Storage.requireName(name, "a run") + ".hibana-run";
+    static ResumableRun begin(String name, Storage storage, JobRunner runner, DriverParts driver) throws IOException {
+        RunFolder.Share share = RunFolder.join(name, storage);
+        try {
+            return new ResumableRun(name, storage.store(), share, runner, driver);
+        } catch (IOException | RuntimeException e) {
+            share.run().keep();
+            share.run().leave(false);
+            throw e;
+        }
+    }
+
+    String folder() {
+        return share.folder();
     }
 
     /** Runs a job, unless its result is in the journal. */
@@ -108,7 +129,7 @@ final class ResumableRun implements Fingerprints.Observer {
         List<Rows> results = compute.apply(job);
         long bytes = results.stream().mapToLong(Rows::bytes).sum();
         if (bytes <= MAX_RESULT_BYTES && resultBytes.addAndGet(bytes) <= MAX_JOURNAL_BYTES) {
-            journal.add(new Entry.Result(
+            record(new Entry.Result(
                     fingerprint,
                     site,
                     results.stream().map(ResumableRun::bytesOf).toList()));
@@ -132,7 +153,8 @@ final class ResumableRun implements Fingerprints.Observer {
                             : "it is not as the earlier attempt left it."));
         }
         writer.write(own);
-        journal.add(new Entry.Finished(fingerprint, target, writer.stamp()));
+        // With no fingerprint, the next attempt knows it only as its own to replace.
+        journal.add(new Entry.Finished(isInStep() ? fingerprint : "", target, writer.stamp()));
         journal.flush();
     }
 
@@ -152,7 +174,7 @@ final class ResumableRun implements Fingerprints.Observer {
     }
 
     void recordCheckpoint(Dataset<?> dataset, String checkpoint) {
-        journal.add(new Entry.Checkpointed(fingerprints.of(dataset), checkpoint));
+        record(new Entry.Checkpointed(fingerprints.of(dataset), checkpoint));
         journal.flush();
     }
 
@@ -160,7 +182,7 @@ final class ResumableRun implements Fingerprints.Observer {
     void recordShuffle(int shuffleId, long[] checksums, @Nullable String copy) {
         String fingerprint = shuffles.get(shuffleId);
         if (fingerprint != null) {
-            journal.add(new Entry.Shuffled(fingerprint, checksums, copy));
+            record(new Entry.Shuffled(fingerprint, checksums, copy));
         }
     }
 
@@ -169,7 +191,7 @@ final class ResumableRun implements Fingerprints.Observer {
         for (AccumulatorUpdate update : updates) {
             String fingerprint = countingOperators.get(update.operator());
             if (fingerprint != null) {
-                journal.add(new Entry.Tallied(fingerprint, update));
+                record(new Entry.Tallied(fingerprint, update));
             }
         }
     }
@@ -181,10 +203,10 @@ final class ResumableRun implements Fingerprints.Observer {
     /** @param seemsSuccessful what to go by if no launcher will say how the program ended */
     void close(boolean seemsSuccessful) {
         journal.close();
-        Runnable remove = () -> Background.tidy("remove " + folder, () -> store.delete(folder));
-        if (!RunEnd.onSuccess(remove) && seemsSuccessful) {
-            remove.run();
+        if (journal.hasAnotherWriter()) {
+            share.run().keep();
         }
+        share.run().leave(seemsSuccessful);
     }
 
     @Override
@@ -238,6 +260,17 @@ final class ResumableRun implements Fingerprints.Observer {
     /** Once a function has shown that it is not deterministic, the earlier attempts' work no longer fits this one's. */
     private boolean isInStep() {
         return !runner.hasRolledBack();
+    }
+
+    /** The journal holds one history, the one before any rollback, so that the next attempt cannot mix two. */
+    private void record(Entry entry) {
+        if (isInStep()) {
+            journal.add(entry);
+        } else if (!rollbackExplained.getAndSet(true)) {
+            say(
+                    "keeps no more of its progress, as some rows came out differently when they were computed again."
+                            + " Make its functions deterministic: for example, seed random numbers with the partition's index.");
+        }
     }
 
     private void countAsOf(int position) {

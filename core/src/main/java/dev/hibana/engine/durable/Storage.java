@@ -11,6 +11,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
@@ -23,6 +24,7 @@ final class Storage {
     private final FileStores stores;
     private final String root;
     private final boolean inHome;
+    private final Background renewals = new Background("hibana-holds");
 
     Storage(Settings settings, FileStores stores) {
         this.stores = stores;
@@ -55,6 +57,23 @@ final class Storage {
 
     FileStore store() throws IOException {
         return stores.of(stores.absolute(root));
+    }
+
+    /** Whether a claim there lasts as long as its process. A remote store's is a lease, which a pause can lose. */
+    boolean hasLocks() throws IOException {
+        return store().equals(stores.plain());
+    }
+
+    HeldFolders heldFolders(String area) throws IOException {
+        Holds holds = hasLocks()
+                ? new LockedHolds(store())
+                : new RenewedHolds(store(), InstantSource.system(), RenewedHolds.RENEWAL, renewals);
+        return new HeldFolders(store(), holds, path(area));
+    }
+
+    /** Stops renewing holds. */
+    void close() {
+        renewals.close();
     }
 
     String path(String area) throws IOException {

@@ -2,6 +2,7 @@ package dev.hibana.engine.durable;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hibana.JobCancelledException;
 import dev.hibana.engine.cache.Rows;
 import dev.hibana.engine.codec.Decoder;
 import dev.hibana.engine.codec.Types;
@@ -67,9 +68,11 @@ final class StoreJobs {
                         List.of(new Dependency.Narrow(dataset, PartitionMapping.SAME)),
                         null,
                         dataset.footprint(),
-                        dataset.workingSet() + write.workingSet()));
+                        dataset.workingSet() + write.workingSet()),
+                false);
     }
 
+    /** @throws JobCancelledException if some of the shuffle is lost meanwhile */
     Written storeShuffle(Dependency.Wide shuffle, String folder) {
         CopyShuffle copy = new CopyShuffle(folder);
         return run(
@@ -82,12 +85,13 @@ final class StoreJobs {
                         List.of(shuffle),
                         null,
                         Footprint.ofSource(0, 0),
-                        copy.workingSet()));
+                        copy.workingSet()),
+                true);
     }
 
-    private Written run(String folder, Dataset<WrittenPart> writing) {
-        List<Rows> results = runner.apply(
-                new Job(writing, IntStream.range(0, writing.partitions()).toArray(), false, Long.MAX_VALUE));
+    private Written run(String folder, Dataset<WrittenPart> writing, boolean expendable) {
+        List<Rows> results = runner.apply(new Job(
+                writing, IntStream.range(0, writing.partitions()).toArray(), false, Long.MAX_VALUE, null, expendable));
         try {
             List<Part> parts = new ArrayList<>();
             Map<String, String> shapes = new TreeMap<>();

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *     taken back
  * @param maxResultBytes the size of results past which the job fails
  * @param series the jobs with which it must agree, if an action takes several
+ * @param expendable whether it is cancelled if a shuffle that it reads is lost, so that it never runs a map task
  */
 @SuppressWarnings("ArrayRecordComponent") // Jobs are never compared.
 public record Job(
@@ -19,12 +20,22 @@ public record Job(
         int[] partitions,
         boolean sideEffects,
         long maxResultBytes,
-        @Nullable JobSeries series) {
+        @Nullable JobSeries series,
+        boolean expendable) {
     public Job {
         int count = dataset.partitions();
         for (int partition : partitions) {
             Objects.checkIndex(partition, count);
         }
+    }
+
+    public Job(
+            Dataset<?> dataset,
+            int[] partitions,
+            boolean sideEffects,
+            long maxResultBytes,
+            @Nullable JobSeries series) {
+        this(dataset, partitions, sideEffects, maxResultBytes, series, false);
     }
 
     public Job(Dataset<?> dataset, int[] partitions, boolean sideEffects, long maxResultBytes) {

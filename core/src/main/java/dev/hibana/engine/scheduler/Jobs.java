@@ -3,6 +3,7 @@ package dev.hibana.engine.scheduler;
 import dev.hibana.JobEvent;
 import dev.hibana.engine.cache.Rows;
 import dev.hibana.engine.executor.Failures;
+import dev.hibana.engine.lineage.Dependency;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,6 +24,7 @@ final class Jobs {
     private final StageGraph graph;
     private final Map<Long, ActiveJob> active = new LinkedHashMap<>();
     private final List<Stopping> stopping = new ArrayList<>();
+    private final List<ActiveJob> expendable = new ArrayList<>();
     private @Nullable Problem refusal;
 
     private record Stopping(ActiveJob job, Effect.JobStopped verdict, Deque<Attempt> attempts) {}
@@ -41,6 +43,9 @@ final class Jobs {
         }
         ActiveJob job = new ActiveJob(id, request, outbox.now());
         active.put(id, job);
+        if (request.expendable()) {
+            expendable.add(job);
+        }
         reporter.jobStarted(job);
         Problem problem = refusal;
         if (problem == null && request.series() != null) {
@@ -92,6 +97,23 @@ final class Jobs {
         if (job != null) {
             stop(job, new Effect.JobStopped(id, true, reason, null), null);
         }
+    }
+
+    /** Comes before any launch, so that no lost output is computed again for such a job's sake. */
+    void cancelExpendableThatLostInput() {
+        if (expendable.isEmpty()) {
+            return;
+        }
+        expendable.removeIf(job -> !active.containsKey(job.id));
+        for (ActiveJob job : expendable) {
+            if (job.job.dataset().dependencies().stream().anyMatch(this::isLost)) {
+                cancel(job.id, "The job was cancelled: some of the shuffle that it reads was lost.");
+            }
+        }
+    }
+
+    private boolean isLost(Dependency input) {
+        return input instanceof Dependency.Wide wide && !catalog.shuffle(wide).isComplete();
     }
 
     void fail(ActiveJob job, Problem problem) {

@@ -65,6 +65,7 @@ public final class Scheduler {
         outbox.begin(now);
         apply(event);
         boolean mayLaunch = rollback.isSettled();
+        jobs.cancelExpendableThatLostInput();
         if (copies != null) {
             copies.tidy();
         }

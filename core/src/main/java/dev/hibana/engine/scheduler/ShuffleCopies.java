@@ -25,7 +25,9 @@ final class ShuffleCopies {
     private final boolean choosing;
     private final CheckpointPolicy policy = new CheckpointPolicy();
     private final Map<Shuffle, StoredParts> copies = new LinkedHashMap<>();
-    private boolean writing;
+
+    /** What the copy that is being written would cover; empty if none is. */
+    private Set<Product> beingCovered = Set.of();
 
     ShuffleCopies(Outbox outbox, Catalog catalog, StageGraph graph, boolean choosing) {
         this.outbox = outbox;
@@ -56,7 +58,6 @@ final class ShuffleCopies {
     }
 
     void copied(Event.ShuffleCopied event) {
-        writing = false;
         StoredParts copy = event.copy();
         Shuffle shuffle = catalog.findShuffle(event.shuffleId());
         if (copy != null) {
@@ -66,6 +67,7 @@ final class ShuffleCopies {
             attach(shuffle, copy);
             dropThoseReplacedBy(shuffle);
         } else {
+            beingCovered.forEach(product -> product.covered = false);
             if (shuffle != null) {
                 shuffle.checkpointNote = null;
             }
@@ -73,6 +75,7 @@ final class ShuffleCopies {
                 outbox.add(new Effect.DropCopy(copy));
             }
         }
+        beingCovered = Set.of();
     }
 
     void recall(Event.ShuffleRecalled event) {
@@ -102,7 +105,7 @@ final class ShuffleCopies {
     private void judge(Shuffle shuffle, Dependency.Wide wide) {
         shuffle.judged = true;
         String reason = null;
-        if (choosing && !writing && !wide.write().isIndex()) {
+        if (choosing && beingCovered.isEmpty() && !wide.write().isIndex()) {
             Set<Product> atRisk = walk(List.of(shuffle), product -> product.covered);
             atRisk.removeIf(product -> product.covered);
             reason = policy.reasonToCopy(new CheckpointPolicy.Chain(
@@ -111,7 +114,7 @@ final class ShuffleCopies {
                     requireNonNull(shuffle.locations()).bytes(),
                     wide.partitions()));
             if (reason != null) {
-                writing = true;
+                beingCovered = atRisk;
                 shuffle.checkpointNote = "because " + reason;
                 atRisk.forEach(product -> product.covered = true);
             }

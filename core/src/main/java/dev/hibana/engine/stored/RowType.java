@@ -2,6 +2,7 @@ package dev.hibana.engine.stored;
 
 import dev.hibana.HibanaException;
 import dev.hibana.Pair;
+import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param key and {@code value} count only if the rows are pairs
  */
 public record RowType(String dataset, Class<?> row, Class<?> key, Class<?> value) {
+    public RowType {
+        row = boxed(row);
+        key = boxed(key);
+        value = boxed(value);
+    }
+
+    /** {@code long.class} is a {@code Class<Long>} too. */
+    private static Class<?> boxed(Class<?> type) {
+        return type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
+    }
+
     public static RowType of(String dataset, Class<?> row) {
         return new RowType(dataset, row, Object.class, Object.class);
     }

@@ -1,0 +1,138 @@
+package dev.hibana.engine.durable;
+
+import dev.hibana.HibanaException;
+import dev.hibana.engine.io.FileStatus;
+import dev.hibana.engine.io.FileStore;
+import dev.hibana.engine.io.PathNames;
+import dev.hibana.spi.RunEnd;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder of a named run, which is removed when the run has succeeded. The applications that one program opens under
+ * the name each get a folder in it, numbered in the order of their opening.
+ */
+final class RunFolder {
+    private static final String LOCK = "driver";
+
+    /** By path. Its monitor guards all their fields. */
+    private static final Map<String, RunFolder> IN_USE = new HashMap<>();
+
+    private final FileStore store;
+    private final String path;
+    private final Closeable lock;
+    private final Thread opener = Thread.currentThread();
+    private final Thread.UncaughtExceptionHandler openersHandler = opener.getUncaughtExceptionHandler();
+    private final Thread.UncaughtExceptionHandler watchingHandler = this::openerDied;
+    private @Nullable ShutdownHook whileWaiting;
+    private int opened;
+    private int open;
+    private boolean seemsSuccessful = true;
+    private volatile boolean mustStay;
+
+    /** One application's part of a run. */
+    record Share(RunFolder run, String folder) {}
+
+    private RunFolder(FileStore store, String path, Closeable lock) {
+        this.store = store;
+        this.path = path;
+        this.lock = lock;
+        opener.setUncaughtExceptionHandler(watchingHandler);
+    }
+
+    /** To be followed by {@link #leave}. */
+    static Share join(String name, Storage storage) throws IOException {
+        // The folder is deleted whole, so its name must not be one that a user's own might have.
+        String path = storage.make("runs/" + Storage.requireName(name, "a run") + ".hibana-run");
+        synchronized (IN_USE) {
+            RunFolder run = IN_USE.get(path);
+            if (run == null) {
+                Closeable lock = storage.hasLocks() ? storage.store().claim(PathNames.child(path, LOCK)) : () -> {};
+                if (lock == null) {
+                    throw new HibanaException("Another driver is running under the name '" + name + "', in " + path
+                            + ". Stop it first, or give this run another name.");
+                }
+                run = new RunFolder(storage.store(), path, lock);
+                IN_USE.put(path, run);
+            }
+            run.open++;
+            return new Share(run, PathNames.child(path, "application-" + ++run.opened));
+        }
+    }
+
+    String path() {
+        return path;
+    }
+
+    /** Has the folder stay, however the program ends. */
+    void keep() {
+        mustStay = true;
+    }
+
+    /** @param lastActionSucceeded what to go by if nothing else tells how the program ended */
+    void leave(boolean lastActionSucceeded) {
+        synchronized (IN_USE) {
+            seemsSuccessful &= lastActionSucceeded;
+            if (--open > 0) {
+                return;
+            }
+            Shutdown shutdown = Shutdown.now();
+            if (shutdown != Shutdown.NOT_BEGUN || !RunEnd.onSuccess(() -> end(!RunEnd.hasFailed()))) {
+                end(isSuccess(shutdown));
+            } else if (whileWaiting == null) {
+                whileWaiting = new ShutdownHook("hibana-end-of-run", () -> end(isSuccess(Shutdown.now())));
+            }
+        }
+    }
+
+    private boolean isSuccess(Shutdown shutdown) {
+        synchronized (IN_USE) {
+            return !RunEnd.hasFailed()
+                    && switch (shutdown) {
+                        case SIGNAL, EXIT_WITH_FAILURE -> false;
+                        case EXIT_WITH_ZERO -> true;
+                        case NATURAL -> seemsSuccessful || RunEnd.hasSucceeded();
+                        case NOT_BEGUN, EXIT_WITH_UNKNOWN_STATUS -> seemsSuccessful;
+                    };
+        }
+    }
+
+    private void end(boolean succeeded) {
+        synchronized (IN_USE) {
+            if (open > 0 || !IN_USE.remove(path, this)) {
+                return;
+            }
+            if (whileWaiting != null) {
+                whileWaiting.cancel();
+            }
+            if (watchingHandler.equals(opener.getUncaughtExceptionHandler())) {
+                opener.setUncaughtExceptionHandler(openersHandler);
+            }
+            Background.tidy("remove " + path, () -> {
+                try (lock) {
+                    if (succeeded && !mustStay) {
+                        remove();
+                    }
+                }
+            });
+        }
+    }
+
+    /** A folder does not go in one step, so the journals are made void first. */
+    private void remove() throws IOException {
+        if (store.status(path) != null) {
+            for (FileStatus application : store.list(path, "application-")) {
+                Journal.makeVoid(store, application.path());
+            }
+            store.delete(path);
+        }
+    }
+
+    private void openerDied(Thread thread, Throwable thrown) {
+        keep();
+        openersHandler.uncaughtException(thread, thrown);
+    }
+}
