@@ -1,27 +1,20 @@
 package dev.hibana.benchmarks.durability;
 
 import dev.hibana.benchmarks.Jvm;
+import dev.hibana.benchmarks.Workshop;
+import java.nio.file.Path;
 import java.util.List;
 
-/** Runs {@link Ranking} on a fresh cluster, and kills a node or the driver. */
+/** Runs {@link Ranking}, and kills a node of its cluster or its driver. */
 public final class Failures {
     private Failures() {}
 
     public static void ofANode(String[] chosen) throws Exception {
         for (String mode : chosen.length > 0 ? List.of(chosen) : List.of("lineage", "automatic")) {
             ThreeNodes.with(cluster -> {
-                Ranking.Report report =
-                        Ranking.run(cluster.driver(), cluster, mode.equals("automatic"), Ranking.Trouble.NODE_DIES);
-                int trouble = Ranking.TROUBLE_AFTER;
-                System.out.printf(
-                        "%-10s %.2f s before the failure, %.2f s for the iteration that meets it, %.2f s after;"
-                                + " %d checkpoints, answer %s%n",
-                        mode,
-                        report.secondsOf(0, trouble),
-                        report.secondsOf(trouble, trouble + 1),
-                        report.secondsOf(trouble + 1, Ranking.ITERATIONS),
-                        report.checkpoints(),
-                        report.answer());
+                Ranking.Report report = Ranking.run(
+                        cluster.driver(), cluster.folder(), mode.equals("automatic"), Ranking.Trouble.NODE_DIES);
+                print(mode, report, "");
             });
         }
     }
@@ -29,21 +22,33 @@ public final class Failures {
     public static void ofTheDriver(String[] chosen) throws Exception {
         Ranking.links();
         for (String mode : chosen.length > 0 ? List.of(chosen) : List.of("whole", "resumed")) {
-            ThreeNodes.with(cluster -> {
-                Jvm driver = cluster.driver().withVariable("HIBANA_RESUME", "ranking");
-                if (mode.equals("resumed")) {
-                    Ranking.run(driver, cluster, true, Ranking.Trouble.DRIVER_DIES);
-                }
-                long began = System.nanoTime();
-                Ranking.Report report = Ranking.run(driver, cluster, true, Ranking.Trouble.NONE);
-                System.out.printf(
-                        "%-10s %.2f s from the driver's start to its end, %.2f s of them in the first %d iterations; answer %s%n",
-                        mode,
-                        (System.nanoTime() - began) / 1e9,
-                        report.secondsOf(0, Ranking.TROUBLE_AFTER),
-                        Ranking.TROUBLE_AFTER,
-                        report.answer());
-            });
+            Path folder = Workshop.emptyFolder("resumable");
+            Jvm driver = Jvm.withHeap("2g")
+                    .withVariable("HIBANA_CLUSTER", "local")
+                    .withVariable("HIBANA_CHECKPOINTS", folder.toString())
+                    .withVariable("HIBANA_RESUME", "ranking");
+            if (mode.equals("resumed")) {
+                Ranking.run(driver, folder, true, Ranking.Trouble.DRIVER_DIES);
+            }
+            long began = System.nanoTime();
+            Ranking.Report report = Ranking.run(driver, folder, true, Ranking.Trouble.NONE);
+            print(mode, report, String.format("%.2f s in all; ", (System.nanoTime() - began) / 1e9));
+            Workshop.delete(folder);
         }
+    }
+
+    private static void print(String mode, Ranking.Report report, String total) {
+        int trouble = Ranking.TROUBLE_AFTER;
+        System.out.printf(
+                "%-10s %s%.2f s for the first %d iterations, %.2f s for the next, %.2f s for the rest;"
+                        + " %d checkpoints, answer %s%n",
+                mode,
+                total,
+                report.secondsOf(0, trouble),
+                trouble,
+                report.secondsOf(trouble, trouble + 1),
+                report.secondsOf(trouble + 1, Ranking.ITERATIONS),
+                report.checkpoints(),
+                report.answer());
     }
 }

@@ -25,8 +25,8 @@ public final class Ranking {
     /** What happens after this many. */
     static final int TROUBLE_AFTER = 90;
 
-    private static final int PAGES = 100_000;
-    private static final int LINKS = 3_000_000;
+    private static final int PAGES = 50_000;
+    private static final int LINKS = 4_000_000;
     private static final int PARTITIONS = 6;
 
     enum Trouble {
@@ -47,7 +47,7 @@ public final class Ranking {
     private Ranking() {}
 
     static Path links() throws Exception {
-        return Workshop.once("page-links", folder -> {
+        return Workshop.once("links-" + PAGES + "-" + LINKS, folder -> {
             SplittableRandom random = new SplittableRandom(1);
             try (BufferedWriter out = Files.newBufferedWriter(folder.resolve("links.txt"))) {
                 for (int link = 0; link < LINKS; link++) {
@@ -58,8 +58,8 @@ public final class Ranking {
         });
     }
 
-    static Report run(Jvm driver, ThreeNodes cluster, boolean automatic, Trouble trouble) throws Exception {
-        List<String> lines = driver.run(Ranking.class.getName(), links(), automatic, trouble, cluster.folder());
+    static Report run(Jvm driver, Path folder, boolean automatic, Trouble trouble) throws Exception {
+        List<String> lines = driver.run(Ranking.class.getName(), links(), automatic, trouble, folder);
         if (lines.size() < ITERATIONS) {
             return new Report(List.of(), 0, "");
         }
@@ -69,7 +69,7 @@ public final class Ranking {
                 lines.get(ITERATIONS + 1));
     }
 
-    /** Takes the links, whether to checkpoint, the trouble, and the cluster's folder. */
+    /** Takes the links, whether to checkpoint, the trouble, and the folder of the cluster that is to lose a node. */
     public static void main(String[] arguments) throws IOException {
         Trouble trouble = Trouble.valueOf(arguments[2]);
         AtomicInteger checkpoints = new AtomicInteger();
