@@ -13,6 +13,10 @@
   <name>Hibana cli</name>
   <description>The hibana command.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hibana</groupId>

@@ -13,6 +13,10 @@
   <name>Hibana cluster</name>
   <description>Runs programs on executor processes: on this machine, or on a master's nodes.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hibana</groupId>

@@ -13,6 +13,10 @@
   <name>Hibana core</name>
   <description>The API and the engine: all that a program on one machine needs.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

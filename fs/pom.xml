@@ -13,6 +13,10 @@
   <name>Hibana file system</name>
   <description>A replicated file system: its master, chunk server and client.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hibana</groupId>

@@ -34,12 +34,15 @@ final class Checkout {
             cp -R "$TEST_CLASSES" "$folder/hibana-cli/hibana-cli.jar"
             """;
 
+    private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1";
+
     record Result(int status, String out, String err) {}
 
     final Path root;
     final Path work;
     final Path temporary;
     private final Path folder;
+    private boolean quickJvms;
 
     Checkout(Path folder) throws IOException {
         this.folder = folder.toRealPath();
@@ -52,6 +55,12 @@ final class Checkout {
         Files.createFile(root.resolve("core/pom.xml"));
         Path maven = Files.createDirectories(folder.resolve("bin")).resolve("mvn");
         Files.setPosixFilePermissions(Files.writeString(maven, MAVEN), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    /** Spares the many short JVMs of a cluster the optimising compiler. Each then says so, which results leave out. */
+    Checkout withQuickJvms() {
+        quickJvms = true;
+        return this;
     }
 
     /** The test's class path, less the command's own parts. */
@@ -92,6 +101,9 @@ final class Checkout {
         environment.put("TEST_LIBRARY", library());
         environment.put("TEST_COMMAND", classPath().collect(Collectors.joining(File.pathSeparator)));
         environment.put("TEST_CLASSES", Program.locationOf(Main.class).toString());
+        if (quickJvms) {
+            environment.put("JAVA_TOOL_OPTIONS", QUICK_JVM);
+        }
         return builder;
     }
 
@@ -102,7 +114,10 @@ final class Checkout {
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start());
-        return new Result(status, Files.readString(out), Files.readString(err));
+        return new Result(
+                status,
+                Files.readString(out),
+                Files.readString(err).replace("Picked up JAVA_TOOL_OPTIONS: " + QUICK_JVM + "\n", ""));
     }
 
     static int statusOf(Process process) throws InterruptedException {

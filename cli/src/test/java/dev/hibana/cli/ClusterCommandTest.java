@@ -20,7 +20,7 @@ class ClusterCommandTest {
 
     @BeforeEach
     void checkOut(@TempDir Path folder) throws IOException {
-        checkout = new Checkout(folder);
+        checkout = new Checkout(folder).withQuickJvms();
     }
 
     @AfterEach

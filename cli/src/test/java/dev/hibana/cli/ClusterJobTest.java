@@ -25,7 +25,7 @@ class ClusterJobTest {
 
     @BeforeEach
     void bringUp(@TempDir Path folder) throws Exception {
-        checkout = new Checkout(folder);
+        checkout = new Checkout(folder).withQuickJvms();
         url = checkout.run(UP).out().strip();
     }
 

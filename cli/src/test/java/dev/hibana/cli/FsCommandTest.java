@@ -18,7 +18,7 @@ class FsCommandTest {
 
     @BeforeAll
     static void up() throws Exception {
-        checkout = new Checkout(folder);
+        checkout = new Checkout(folder).withQuickJvms();
         Result up = checkout.run("hibana cluster up --nodes 1 --dir cluster");
         assertThat(up.status()).as(up.err()).isZero();
         url = up.out().strip();
