@@ -9,6 +9,7 @@ import dev.hibana.engine.io.FileStore;
 import dev.hibana.engine.io.IoContext;
 import dev.hibana.engine.io.Messages;
 import dev.hibana.engine.io.SaveFormat;
+import dev.hibana.engine.io.ShutdownHook;
 import dev.hibana.engine.jobs.DriverParts;
 import dev.hibana.engine.jobs.JobRunner;
 import dev.hibana.engine.lineage.Dataset;

@@ -4,6 +4,7 @@ import dev.hibana.HibanaException;
 import dev.hibana.engine.io.FileStatus;
 import dev.hibana.engine.io.FileStore;
 import dev.hibana.engine.io.PathNames;
+import dev.hibana.engine.io.ShutdownHook;
 import dev.hibana.spi.RunEnd;
 import java.io.Closeable;
 import java.io.IOException;

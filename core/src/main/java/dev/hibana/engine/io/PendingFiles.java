@@ -15,7 +15,7 @@ public final class PendingFiles implements AutoCloseable {
     private final Staging staging;
     private final String target;
     private final boolean overwrite;
-    private final Thread onShutdown = new Thread(this::close, "hibana-discard-output");
+    private final ShutdownHook onShutdown;
     private boolean closed;
 
     private PendingFiles(FileStore store, Staging staging, String target, boolean overwrite) {
@@ -23,6 +23,10 @@ public final class PendingFiles implements AutoCloseable {
         this.staging = staging;
         this.target = target;
         this.overwrite = overwrite;
+        // A hook that runs at once must wait for the field that close() uses.
+        synchronized (this) {
+            onShutdown = new ShutdownHook("hibana-discard-output", this::close);
+        }
     }
 
     /**
@@ -38,9 +42,7 @@ public final class PendingFiles implements AutoCloseable {
             Staging.recoverCrashed(store, target);
             replaceable(store, target, overwrite);
             Staging staging = Staging.create(store, target);
-            PendingFiles output = new PendingFiles(store, staging, target, overwrite);
-            output.watchShutdown(true);
-            return output;
+            return new PendingFiles(store, staging, target, overwrite);
         } catch (IOException e) {
             throw new InputException("Cannot save to " + path + ": " + Messages.reason(e), e);
         }
@@ -103,7 +105,7 @@ public final class PendingFiles implements AutoCloseable {
             return;
         }
         closed = true;
-        watchShutdown(false);
+        onShutdown.cancel();
         // A cancelled job's thread must still be able to clean up.
         boolean interrupted = Thread.interrupted();
         try {
@@ -118,18 +120,6 @@ public final class PendingFiles implements AutoCloseable {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-    }
-
-    private void watchShutdown(boolean watch) {
-        try {
-            if (watch) {
-                Runtime.getRuntime().addShutdownHook(onShutdown);
-            } else {
-                Runtime.getRuntime().removeShutdownHook(onShutdown);
-            }
-        } catch (IllegalStateException e) {
-            // The JVM is already stopping.
         }
     }
 

@@ -1,15 +1,15 @@
-package dev.hibana.engine.durable;
+package dev.hibana.engine.io;
 
 /** Work to do if the JVM stops before it is cancelled. */
-final class ShutdownHook {
+public final class ShutdownHook {
     private final Thread thread;
 
-    ShutdownHook(String name, Runnable work) {
+    public ShutdownHook(String name, Runnable work) {
         thread = new Thread(work, name);
         unlessStopping(() -> Runtime.getRuntime().addShutdownHook(thread));
     }
 
-    void cancel() {
+    public void cancel() {
         unlessStopping(() -> Runtime.getRuntime().removeShutdownHook(thread));
     }
 
