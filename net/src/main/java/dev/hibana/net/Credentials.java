@@ -118,12 +118,12 @@ public final class Credentials {
     }
 
     /** Presents these credentials, for a library that makes its own TLS connections. */
-    public X509ExtendedKeyManager keyManager() {
+    X509ExtendedKeyManager keyManager() {
         return new SingleKeyManager(key, certificate);
     }
 
     /** Trusts holders of these credentials and no one else. */
-    public X509ExtendedTrustManager trustManager() {
+    X509ExtendedTrustManager trustManager() {
         return new PinnedTrustManager(certificate);
     }
 

@@ -13,11 +13,6 @@ public final class RequestFailedException extends NetworkException {
         this.reason = reason;
     }
 
-    /** What the peer said: the message of the exception that its handler threw. */
-    public String reason() {
-        return reason;
-    }
-
     @Override
     NetworkException again() {
         return new RequestFailedException(peer, reason);

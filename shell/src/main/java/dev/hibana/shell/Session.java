@@ -77,7 +77,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Runs a script, which shows only what it prints itself. Returns false if it stopped at an error. */
-    public boolean runScript(String name, String text) {
+    boolean runScript(String name, String text) {
         // The first line may name the interpreter.
         return run(text.startsWith("#!") ? "//" + text : text, new Place(name, 1), false);
     }
@@ -88,7 +88,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** The status that {@code /exit} asked for, once it has. */
-    public OptionalInt exitStatus() {
+    OptionalInt exitStatus() {
         return commands.exitStatus();
     }
 

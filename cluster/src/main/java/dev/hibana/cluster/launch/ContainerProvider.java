@@ -132,11 +132,6 @@ public abstract class ContainerProvider implements ExecutorProvider {
     }
 
     @Override
-    public final String recentOutput(String executor) {
-        return roster.recentOutput(executor);
-    }
-
-    @Override
     public final void close() {
         try {
             roster.close();

@@ -46,9 +46,6 @@ public interface ExecutorProvider extends AutoCloseable {
      */
     void kill(String executor, String reason);
 
-    /** The end of what an executor has printed, also for a while after it has gone. */
-    String recentOutput(String executor);
-
     /** Ends the executors, and waits briefly for their last output, which is all that the listener still hears. */
     @Override
     void close();

@@ -81,11 +81,6 @@ public final class MasterProvider implements ExecutorProvider {
     }
 
     @Override
-    public String recentOutput(String executor) {
-        return roster.recentOutput(executor);
-    }
-
-    @Override
     public void close() {
         master.close();
         roster.close();

@@ -72,11 +72,6 @@ final class ProcessProvider implements ExecutorProvider {
     }
 
     @Override
-    public String recentOutput(String executor) {
-        return roster.recentOutput(executor);
-    }
-
-    @Override
     public void close() {
         roster.close();
         network.close();

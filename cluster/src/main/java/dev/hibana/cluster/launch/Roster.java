@@ -3,17 +3,15 @@ package dev.hibana.cluster.launch;
 import dev.hibana.cluster.launch.ExecutorEvent.Exited;
 import dev.hibana.cluster.launch.ExecutorEvent.Output;
 import dev.hibana.cluster.launch.ExecutorEvent.Ready;
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** An application's executors: gives each an id and a thread, keeps its recent output, and tells the listener. */
+/** An application's executors: gives each an id and a thread, and tells the listener. */
 final class Roster {
     /** What becomes of an executor, for the provider that decides on the next one. */
     interface Outcome {
@@ -22,14 +20,10 @@ final class Roster {
         void ended(boolean hadStarted, String reason);
     }
 
-    private static final int TAIL_BYTES = 16 * 1024;
-    private static final int TAILS_OF_THE_DEAD = 100;
     private static final long CLOSE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final ExecutorListener listener;
     private final Map<String, Member> members = new HashMap<>();
-    private final Map<String, OutputTail> tails = new HashMap<>();
-    private final Queue<String> dead = new ArrayDeque<>();
     private final AtomicInteger delivering = new AtomicInteger();
     private int lastId;
     private volatile boolean closed;
@@ -49,7 +43,6 @@ final class Roster {
         if (!closed) {
             Member member = new Member(id, node, rack, cores, factory, outcome);
             members.put(id, member);
-            tails.put(id, member.tail);
             Daemons.start("hibana-executor-" + id, member.executor);
         }
         return id;
@@ -62,11 +55,6 @@ final class Roster {
     /** Passes on a request to give an executor back. If it is still starting, that waits until it has. */
     void reclaim(String id) {
         members(id).forEach(Member::reclaim);
-    }
-
-    synchronized String recentOutput(String id) {
-        OutputTail tail = tails.get(id);
-        return tail == null ? "" : tail.text();
     }
 
     boolean isClosed() {
@@ -97,10 +85,6 @@ final class Roster {
 
     private synchronized void remove(String id) {
         members.remove(id);
-        dead.add(id);
-        if (dead.size() > TAILS_OF_THE_DEAD) {
-            tails.remove(dead.remove());
-        }
         notifyAll();
     }
 
@@ -109,7 +93,6 @@ final class Roster {
         private final Function<Ready, StartedExecutor> describe;
         private final Outcome outcome;
         private final RunningExecutor executor;
-        private final OutputTail tail = new OutputTail(TAIL_BYTES);
         private boolean started;
         private boolean reclaimed;
         private boolean exited;
@@ -129,7 +112,6 @@ final class Roster {
 
         private void handle(ExecutorEvent event) {
             if (event instanceof Output output) {
-                tail.add(output.lines());
                 delivering.incrementAndGet();
                 try {
                     listener.output(id, output.standardError(), output.lines());

@@ -68,7 +68,6 @@ class ProcessProviderTest {
                     ToyExecutor.ask(provider, heard.started.take(), new ToyExecutor.Crash("out of cheese"))::get);
             assertThat(heard.exited.take())
                     .isEqualTo("2 its process exited with status 3. Its last output:\nout of cheese");
-            assertThat(provider.recentOutput("2")).isEqualTo("out of cheese\n");
 
             signal("STOP", heard.started.take().pid());
             provider.kill("3", "stopped answering");
@@ -84,10 +83,10 @@ class ProcessProviderTest {
                 null,
                 new ExecutorSpec("test", 0, scratch, "no.Such", ContainerSettings.DEFAULT),
                 heard)) {
+            provider.want(1);
             assertThat(heard.failed.take())
                     .startsWith("An executor failed to start 3 times")
                     .contains("no.Such");
-            assertThat(provider.recentOutput("3")).contains("no.Such");
             assertThat(heard.exited).isEmpty();
         }
     }

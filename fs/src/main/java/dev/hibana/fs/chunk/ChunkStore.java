@@ -87,7 +87,7 @@ public final class ChunkStore {
     }
 
     /** Starts a copy of a sealed chunk. On its last sync it takes the place of any replica that is here. */
-    public synchronized ChunkSink createCopy(long chunk) throws IOException {
+    synchronized ChunkSink createCopy(long chunk) throws IOException {
         if (copying.contains(chunk)) {
             throw new IOException("the chunk is already being copied");
         }

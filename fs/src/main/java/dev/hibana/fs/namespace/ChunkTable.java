@@ -13,10 +13,6 @@ public final class ChunkTable {
     private @Nullable Chunk[] slots = new Chunk[16];
     private int size;
 
-    public int size() {
-        return size;
-    }
-
     public @Nullable Chunk get(long id) {
         return slots[slotOf(id)];
     }
