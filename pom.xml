@@ -17,6 +17,7 @@
     <module>fs</module>
     <module>cluster</module>
     <module>hadoop</module>
+    <module>yarn</module>
     <module>kubernetes</module>
     <module>ui</module>
     <module>examples</module>

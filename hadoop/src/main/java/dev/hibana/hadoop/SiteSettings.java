@@ -67,9 +67,11 @@ public final class SiteSettings implements DriverResource {
     static Configuration read(Map<String, String> environment) {
         HdfsConfiguration.init();
         Configuration configuration = new JobConf();
-        String folder = environment.getOrDefault("HADOOP_CONF_DIR", "");
-        if (!folder.isEmpty()) {
-            addSiteFiles(Path.of(folder), configuration);
+        for (String variable : List.of("HADOOP_CONF_DIR", "YARN_CONF_DIR")) {
+            String folder = environment.getOrDefault(variable, "");
+            if (!folder.isEmpty()) {
+                addSiteFiles(variable, Path.of(folder), configuration);
+            }
         }
         // Executors on other machines do not have these variables.
         if (configuration.get("fs.s3a.access.key", "").isEmpty()) {
@@ -84,9 +86,9 @@ public final class SiteSettings implements DriverResource {
         return configuration;
     }
 
-    private static void addSiteFiles(Path folder, Configuration configuration) {
+    private static void addSiteFiles(String variable, Path folder, Configuration configuration) {
         if (!Files.isDirectory(folder)) {
-            throw new HibanaException("HADOOP_CONF_DIR is " + folder
+            throw new HibanaException(variable + " is " + folder
                     + ", which is not a folder. Set it to the one that holds core-site.xml, or unset it");
         }
         for (String name : SITE_FILES) {

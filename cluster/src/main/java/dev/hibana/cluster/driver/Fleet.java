@@ -82,6 +82,10 @@ final class Fleet implements ExecutorListener, AutoCloseable {
         return members.values();
     }
 
+    void inputIsOn(Map<String, Integer> tasksByHost) {
+        provider.join().inputIsOn(tasksByHost);
+    }
+
     void want(int slots) {
         provider.join().want(slots);
     }

@@ -123,6 +123,11 @@ final class RemoteBackend implements Backend {
     }
 
     @Override
+    public void inputIsOn(Map<String, Integer> tasksByHost) {
+        fleet().inputIsOn(tasksByHost);
+    }
+
+    @Override
     public void demand(int slots) {
         fleet().want(slots);
     }

@@ -21,7 +21,8 @@ import java.util.concurrent.TimeUnit;
  */
 public final class ExecutorKeeper implements AutoCloseable {
     /** For the keeper's own JVM, which does little and should leave the container's memory to the executor. */
-    public static final List<String> JVM_OPTIONS = List.of("-Xmx64m", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+    public static final List<String> JVM_OPTIONS =
+            List.of("-Xmx64m", "-XX:TieredStopAtLevel=1", "-XX:CompressedClassSpaceSize=32m", "-XX:-UsePerfData");
 
     private static final long DRIVER_WAIT_SECONDS = 120;
 
@@ -90,8 +91,8 @@ public final class ExecutorKeeper implements AutoCloseable {
                 throw new IOException("this container has had its executor");
             }
             try {
-                List<String> command = JvmCommand.forNode(ExecutorSpec.MAIN_CLASS)
-                        .with(cores, heapBytes, ((LaunchMessage.Start) request).properties());
+                List<String> command =
+                        JvmCommand.forContainer().with(cores, heapBytes, ((LaunchMessage.Start) request).properties());
                 new ExecutorProcess(
                                 new ExecutorProcess.Launch(command, credentials, binding.withPort(0), cores, scratch),
                                 new EventStream(stream)::write)

@@ -3,6 +3,7 @@ package dev.hibana.cluster.launch;
 import dev.hibana.net.Credentials;
 import dev.hibana.net.Network;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A source of executor JVMs for one application. Each listens, and the driver dials it. Thread-safe. */
@@ -39,6 +40,9 @@ public interface ExecutorProvider extends AutoCloseable {
      * It starts at 0, and is cheap to call at every change. {@code processes://N} keeps its N executors regardless.
      */
     void want(int slots);
+
+    /** Says, before {@link #want} grows, how many of a sample of the waiting tasks each host has the input of. */
+    default void inputIsOn(Map<String, Integer> tasksByHost) {}
 
     /**
      * Ends an executor, even a frozen one, and so also gives it back. {@link ExecutorListener#exited} follows with this

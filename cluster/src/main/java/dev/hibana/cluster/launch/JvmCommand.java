@@ -41,6 +41,12 @@ public final class JvmCommand {
         return new JvmCommand(mainClass, collector.isEmpty() ? List.of("-XX:+UseParallelGC") : collector);
     }
 
+    /** A container's virtual memory may be limited too, and by default a JVM reserves a gigabyte of it for classes. */
+    static JvmCommand forContainer() {
+        return new JvmCommand(
+                ExecutorSpec.MAIN_CLASS, List.of("-XX:+UseParallelGC", "-XX:CompressedClassSpaceSize=256m"));
+    }
+
     /** A heap of 0 bytes leaves the size as it is. */
     public List<String> with(int cores, long heapBytes, Map<String, String> properties) {
         List<String> command = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.hibana.cluster.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.hibana.HibanaException;
 import dev.hibana.fs.client.Mounts;
@@ -12,6 +13,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +21,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Picks Hibana's modules and their libraries out of everything that this JVM can load. */
-final class OwnClassPath {
+public final class OwnClassPath {
     private static final String MANIFEST = "META-INF/MANIFEST.MF";
     private static final Pattern VERSION = Pattern.compile("-\\d[^/]*(?=\\.jar$)");
 
@@ -29,18 +31,24 @@ final class OwnClassPath {
     private OwnClassPath() {}
 
     static String including(String mainClass) {
+        return entries(List.of(mainClass)).stream().map(Path::toString).collect(joining(File.pathSeparator));
+    }
+
+    /** The jars and folders of an executor, and those of any of these classes that are there. */
+    public static Set<Path> entries(List<String> otherClasses) {
         ClassLoader loader = requireNonNull(OwnClassPath.class.getClassLoader());
-        Set<String> entries = new LinkedHashSet<>();
-        for (String name : List.of(
+        Set<Path> entries = new LinkedHashSet<>();
+        List<String> classes = new ArrayList<>(List.of(
                 HibanaException.class.getName(),
                 Network.class.getName(),
                 Mounts.class.getName(),
-                OwnClassPath.class.getName(),
-                mainClass)) {
+                OwnClassPath.class.getName()));
+        classes.addAll(otherClasses);
+        for (String name : classes) {
             String resource = name.replace('.', '/') + ".class";
             URL found = loader.getResource(resource);
             if (found != null) {
-                entries.add(rootOf(found, resource).toString());
+                entries.add(rootOf(found, resource));
             }
         }
         try (InputStream list = requireNonNull(OwnClassPath.class.getResourceAsStream("libraries.txt"))) {
@@ -54,13 +62,13 @@ final class OwnClassPath {
                 String name =
                         VERSION.matcher(jar.substring(jar.lastIndexOf('/') + 1)).replaceFirst("");
                 if (libraries.contains(name) || name.equals(OLDER_NETTY_CODEC)) {
-                    entries.add(rootOf(manifest, MANIFEST).toString());
+                    entries.add(rootOf(manifest, MANIFEST));
                 }
             }
         } catch (IOException e) {
             throw new HibanaException("Cannot read Hibana's own jars: " + e, e);
         }
-        return String.join(File.pathSeparator, entries);
+        return entries;
     }
 
     private static Path rootOf(URL url, String resource) {

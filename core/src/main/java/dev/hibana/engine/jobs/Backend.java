@@ -5,6 +5,7 @@ import dev.hibana.engine.scheduler.CacheLocation;
 import dev.hibana.engine.scheduler.SchedulerSettings;
 import dev.hibana.engine.scheduler.StagePlan;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Provides executors, and carries the scheduler's orders to them.
@@ -84,6 +85,9 @@ public interface Backend extends AutoCloseable {
      * backend decides what to ask for or give back, and replaces lost executors by itself. Distributed backends only.
      */
     void demand(int slots);
+
+    /** Precedes a {@link #demand} that is larger than any so far, for a backend that can choose where executors run. */
+    default void inputIsOn(Map<String, Integer> tasksByHost) {}
 
     /** Follows the orders that one event caused, so that those for one executor can be sent together. */
     void flush();

@@ -182,6 +182,8 @@ final class EventLoop implements BackendEvents {
             backend.dropShuffle(drop.shuffleId());
         } else if (effect instanceof Effect.DropCached drop) {
             backend.dropCached(drop.datasetId());
+        } else if (effect instanceof Effect.InputHosts input) {
+            backend.inputIsOn(input.tasksByHost());
         } else if (effect instanceof Effect.Demand demand) {
             backend.demand(demand.slots());
         } else if (effect instanceof Effect.Cancel cancel) {

@@ -2,6 +2,8 @@ package dev.hibana.engine.scheduler;
 
 import dev.hibana.JobEvent;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the backend how many slots the jobs could use, and tells the user when there are none to be had. */
@@ -9,12 +11,14 @@ final class Demand {
     private static final long FIRST_NOTICE = Duration.ofSeconds(5).toNanos();
     private static final long BETWEEN_NOTICES = Duration.ofSeconds(30).toNanos();
     private static final long NOT_WAITING = -1;
+    private static final int SAMPLED_TASKS = 256;
 
     private final Outbox outbox;
     private final Cluster cluster;
     private final Attempts attempts;
     private final StageGraph graph;
     private int announced;
+    private int largest;
     private long quietSince = NOT_WAITING;
     private boolean noticeGiven;
 
@@ -43,6 +47,10 @@ final class Demand {
             slots += stage.isRunnable() ? stage.pending.size() : 0;
         }
         int wanted = slots == 0 ? 0 : (int) Math.min(Math.max(slots, slotsWorthKeeping()), Integer.MAX_VALUE);
+        if (wanted > largest) {
+            largest = wanted;
+            locateInput();
+        }
         if (wanted != announced) {
             announced = wanted;
             outbox.add(new Effect.Demand(wanted));
@@ -60,6 +68,25 @@ final class Demand {
             for (Stage.Result last : graph.lastStages()) {
                 outbox.add(new Effect.Report(new JobEvent.JobWaiting(last.owner.id, reason)));
             }
+        }
+    }
+
+    private void locateInput() {
+        Map<String, Integer> tasksByHost = new HashMap<>();
+        for (Stage stage : graph.stages()) {
+            int sampled = stage.isRunnable() ? Math.min(stage.tasks(), SAMPLED_TASKS) : 0;
+            for (int i = 0; i < sampled; i++) {
+                int task = (int) ((long) i * stage.tasks() / sampled);
+                if (stage.pending.contains(task)) {
+                    stage.inputs
+                            .of(stage.partition(task))
+                            .hosts
+                            .forEach(host -> tasksByHost.merge(host, 1, Integer::sum));
+                }
+            }
+        }
+        if (!tasksByHost.isEmpty()) {
+            outbox.add(new Effect.InputHosts(tasksByHost));
         }
     }
 

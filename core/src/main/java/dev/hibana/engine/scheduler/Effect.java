@@ -7,6 +7,7 @@ import dev.hibana.engine.lineage.Dependency;
 import dev.hibana.engine.stored.StoredParts;
 import dev.hibana.engine.variables.AccumulatorUpdate;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the scheduler wants done. The effects that concern one executor must reach it in order. */
@@ -47,6 +48,9 @@ public sealed interface Effect {
 
     /** How many slots the jobs could use now, and no fewer than those of the executors that hold their data. */
     record Demand(int slots) implements Effect {}
+
+    /** Comes before a demand that is larger than any so far: how many of a sample of its tasks each host has input for. */
+    record InputHosts(Map<String, Integer> tasksByHost) implements Effect {}
 
     /** The accumulator updates of an attempt whose output, or what it cached, is used. The job may have ended. */
     record Accumulate(long job, List<AccumulatorUpdate> updates) implements Effect {}

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hibana.JobEvent;
 import dev.hibana.engine.lineage.Dataset;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The fault tolerance of the RDD and MapReduce papers, with what is recomputed spelled out. */
@@ -161,6 +162,16 @@ class RecoveryTest {
         empty.pass(2_000);
         assertThat(empty.reported(JobEvent.JobWaiting.class))
                 .containsExactly(new JobEvent.JobWaiting(0, "its executors are still starting"));
+    }
+
+    @Test
+    void aDemandForMoreThanEverSaysWhereTheInputIs() {
+        Transcript empty = Transcript.cluster();
+        Dataset<?> stored = empty.lineage.source(3, partition -> partition == 0 ? List.of("a", "b") : List.of("b"));
+        empty.submit(empty.shuffle("counts", empty.name("lines", stored), 2));
+        empty.pass(1_000);
+        assertThat(empty.emitted(Effect.InputHosts.class))
+                .containsExactly(new Effect.InputHosts(Map.of("a", 1, "b", 3)));
     }
 
     @Test
