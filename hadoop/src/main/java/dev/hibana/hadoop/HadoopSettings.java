@@ -43,6 +43,11 @@ public record HadoopSettings(Map<String, String> entries) {
 
     /** Returns a new configuration with these entries, for either of Hadoop's APIs. It reads no file. */
     public JobConf toConfiguration() {
+        SiteSettings.load(); // A task that uses captured settings must act as its driver's user too.
+        return asConfiguration();
+    }
+
+    JobConf asConfiguration() {
         JobConf configuration = new JobConf(false);
         entries.forEach(configuration::set);
         return configuration;

@@ -1,6 +1,7 @@
 package dev.hibana.hadoop;
 
 import dev.hibana.HibanaException;
+import dev.hibana.hadoop.parts.LibraryLogs;
 import dev.hibana.spi.DriverResource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -51,17 +54,34 @@ public final class SiteSettings implements DriverResource {
         return bytes.toByteArray();
     }
 
-    static synchronized HadoopSettings current() {
+    /** Returns the settings without the system properties, which may change. */
+    static synchronized HadoopSettings load() {
         if (loaded == null) {
+            LibraryLogs.quiet();
             HadoopSettings drivers = fromDriver();
             loaded = drivers != null ? drivers : HadoopSettings.of(read(System.getenv()));
         }
-        HadoopSettings settings = withSystemProperties(loaded);
+        return loaded;
+    }
+
+    static synchronized HadoopSettings current() {
+        HadoopSettings settings = withSystemProperties(load());
         if (!UserGroupInformation.isInitialized()) {
             // Left to itself it looks on the class path alone, and would miss that the site uses Kerberos.
-            UserGroupInformation.setConfiguration(settings.toConfiguration());
+            UserGroupInformation.setConfiguration(settings.asConfiguration());
         }
         return settings;
+    }
+
+    /** Returns the settings in force with what a program has set on top. Hadoop's defaults in the latter do not count. */
+    static JobConf under(Configuration given) {
+        JobConf merged = current().toConfiguration();
+        for (Map.Entry<String, String> entry : given) {
+            if (!isDefault(given, entry.getKey()) || merged.getRaw(entry.getKey()) == null) {
+                merged.set(entry.getKey(), entry.getValue());
+            }
+        }
+        return merged;
     }
 
     static Configuration read(Map<String, String> environment) {
@@ -81,9 +101,18 @@ public final class SiteSettings implements DriverResource {
                 }
             });
         }
-        // Hadoop's default reader needs a native library that is larger than the rest of the S3 client.
+        // The default reader prefetches into the heap, behind the back of the engine's memory budget.
         configuration.setIfUnset("fs.s3a.input.stream.type", "classic");
+        // The default shows each task's files at once, so a job that fails leaves part of its output.
+        if (isDefault(configuration, FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION)) {
+            configuration.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
+        }
         return configuration;
+    }
+
+    private static boolean isDefault(Configuration configuration, String name) {
+        String[] sources = configuration.getPropertySources(name);
+        return sources != null && Stream.of(sources).anyMatch(source -> source.endsWith("-default.xml"));
     }
 
     private static void addSiteFiles(String variable, Path folder, Configuration configuration) {
@@ -111,7 +140,7 @@ public final class SiteSettings implements DriverResource {
         if (names.isEmpty()) {
             return settings;
         }
-        Configuration configuration = settings.toConfiguration();
+        Configuration configuration = settings.asConfiguration();
         names.forEach(
                 name -> configuration.set(name.substring(PROPERTY_PREFIX.length()), System.getProperty(name, "")));
         return HadoopSettings.of(configuration);
@@ -131,7 +160,7 @@ public final class SiteSettings implements DriverResource {
         properties.stringPropertyNames().forEach(name -> entries.put(name, properties.getProperty(name)));
         String user = entries.remove(USER);
         HadoopSettings settings = new HadoopSettings(entries);
-        UserGroupInformation.setConfiguration(settings.toConfiguration());
+        UserGroupInformation.setConfiguration(settings.asConfiguration());
         if (!UserGroupInformation.isSecurityEnabled()) {
             // Tasks write in folders that the driver made, whichever account started their process.
             UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser(user));

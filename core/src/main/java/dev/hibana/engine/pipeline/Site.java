@@ -7,6 +7,12 @@ import org.jspecify.annotations.Nullable;
 public final class Site {
     private static final String ENGINE = "dev.hibana.engine.";
     private static final String MAP_REDUCE = "dev.hibana.mapreduce.MapReduce";
+    private static final Set<String> HADOOP = Set.of(
+            "dev.hibana.hadoop.Hadoop",
+            "dev.hibana.hadoop.Parquet",
+            "dev.hibana.hadoop.Avro",
+            "dev.hibana.hadoop.parts.WriteParts",
+            "dev.hibana.hadoop.format.CommittedJob");
     private static final Set<String> API = Set.of("Hibana", "FileSources", "Rdd", "PairRdd", "Actions", "Savers");
 
     private @Nullable Throwable stack;
@@ -66,6 +72,7 @@ public final class Site {
         String name = frame.getClassName();
         return name.startsWith(ENGINE)
                 || name.startsWith(MAP_REDUCE)
+                || HADOOP.contains(name)
                 || (name.startsWith("dev.hibana.") && API.contains(name.substring("dev.hibana.".length())));
     }
 }

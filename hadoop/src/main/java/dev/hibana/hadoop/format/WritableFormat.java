@@ -1,6 +1,5 @@
 package dev.hibana.hadoop.format;
 
-import dev.hibana.hadoop.HadoopSettings;
 import dev.hibana.spi.ValueFormat;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -8,7 +7,6 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Set;
 import org.apache.hadoop.conf.Configurable;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BooleanWritable;
 import org.apache.hadoop.io.ByteWritable;
 import org.apache.hadoop.io.BytesWritable;
@@ -78,16 +76,11 @@ record WritableFormat(Constructor<?> constructor, boolean matchesByBytes) implem
         try {
             Writable value = (Writable) constructor.newInstance();
             if (value instanceof Configurable configurable && configurable.getConf() == null) {
-                configurable.setConf(Shared.CONFIGURATION);
+                configurable.setConf(SharedConfiguration.INSTANCE);
             }
             return value;
         } catch (ReflectiveOperationException e) {
             throw new IOException(e);
         }
-    }
-
-    /** Made when a Writable first needs it. */
-    private static final class Shared {
-        static final Configuration CONFIGURATION = HadoopSettings.current().toConfiguration();
     }
 }

@@ -22,7 +22,11 @@ final class Advice {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             String advice = forCause(cause, root);
             if (advice != null) {
-                return new IOException(advice + ". The client said: " + firstLine(cause), thrown);
+                String message = advice + ". The client said: " + firstLine(cause);
+                boolean refused = cause instanceof AccessDeniedException || cause instanceof AccessControlException;
+                IOException advised = refused ? new AccessDeniedException(message) : new IOException(message);
+                advised.initCause(thrown);
+                return advised;
             }
         }
         return thrown instanceof IOException failure ? failure : new IOException(firstLine(thrown), thrown);
@@ -32,7 +36,7 @@ final class Advice {
         boolean s3 = "s3a".equals(root.getScheme());
         String said = firstLine(cause);
         if (s3 && cause instanceof AccessDeniedException) {
-            return said.contains("NoAuthWithAWSException")
+            return said.contains("NoAuthWithAWSException") || said.contains("NoAwsCredentialsException")
                     ? "no S3 credentials were found. Set " + S3_KEYS
                     : "S3 refused the credentials, or they do not allow this. Check " + S3_KEYS
                             + ", and the bucket's policy";
@@ -43,7 +47,7 @@ final class Advice {
         }
         if (cause instanceof AccessControlException) {
             return said.startsWith("Permission denied")
-                    ? "permission denied. Have the path's owner allow it, or run as another Hadoop user"
+                    ? "have the path's owner allow it, or run as another Hadoop user"
                             + " (HADOOP_USER_NAME, or kinit where the cluster uses Kerberos)"
                     : "the cluster did not accept this user. Point HADOOP_CONF_DIR at its settings, and run kinit";
         }

@@ -11,6 +11,7 @@ import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * program may close, and which would keep using settings that have since been changed.
  */
 final class FileSystems {
-    private record Key(URI root, HadoopSettings settings) {}
+    private record Key(URI root, HadoopSettings settings, UserGroupInformation user) {}
 
     private static final Map<Key, FileStore> STORES = new HashMap<>();
 
@@ -27,7 +28,9 @@ final class FileSystems {
     /** Returns null if Hadoop has no file system for the scheme. */
     static synchronized @Nullable FileStore storeFor(String scheme, String authority) throws IOException {
         Key key = new Key(
-                new Path(scheme, authority.isEmpty() ? null : authority, "/").toUri(), HadoopSettings.current());
+                new Path(scheme, authority.isEmpty() ? null : authority, "/").toUri(),
+                HadoopSettings.current(),
+                UserGroupInformation.getCurrentUser());
         FileStore known = STORES.get(key);
         if (known != null) {
             return known;

@@ -10,6 +10,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -127,9 +128,14 @@ class HadoopStore implements FileStore {
 
     @Override
     public OutputStream create(String file) throws IOException {
-        // A task that outlives its save must not bring the save's folder back.
-        return call(() ->
-                hdfs ? files.createFile(toHadoop(file)).overwrite(false).build() : files.create(toHadoop(file), false));
+        try {
+            // A task that outlives its save must not bring the save's folder back.
+            return call(() -> hdfs
+                    ? files.createFile(toHadoop(file)).overwrite(false).build()
+                    : files.create(toHadoop(file), false));
+        } catch (org.apache.hadoop.fs.FileAlreadyExistsException e) {
+            throw new FileAlreadyExistsException(file);
+        }
     }
 
     @Override

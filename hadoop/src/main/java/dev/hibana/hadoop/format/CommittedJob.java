@@ -1,0 +1,95 @@
+package dev.hibana.hadoop.format;
+
+import dev.hibana.HibanaException;
+import dev.hibana.Pair;
+import dev.hibana.PairRdd;
+import dev.hibana.engine.io.Messages;
+import dev.hibana.engine.io.PathNames;
+import dev.hibana.hadoop.HadoopSettings;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobContextImpl;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** A save that follows Hadoop's protocol, with the format's own committer. */
+public record CommittedJob(OutputApi format, HadoopSettings settings, int partitions) {
+    public static <K, V> void run(PairRdd<K, V> pairs, OutputApi format, JobConf job) {
+        TaskIds.startJob(job);
+        try {
+            format.check(job);
+            OutputCommitter committer = format.start(job).committer();
+            JobContext context = new JobContextImpl(job, TaskIds.contextOf(job).getJobID());
+            committer.setupJob(context);
+            try (Undo undo = new Undo(() -> committer.abortJob(context, JobStatus.State.FAILED))) {
+                CommittedJob save = new CommittedJob(format, HadoopSettings.of(job), pairs.getNumPartitions());
+                pairs.mapPartitionsWithIndex((partition, rows) ->
+                                List.of(Pair.of(partition, rows)).iterator())
+                        .foreach(part -> save.write(part.key(), part.value()));
+                committer.commitJob(context);
+                undo.cancel();
+            }
+        } catch (IOException e) {
+            throw new HibanaException("Cannot save with Hadoop's output format: " + Messages.reason(e), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new HibanaException("Interrupted while saving", e);
+        }
+    }
+
+    private void write(int partition, Iterator<? extends Pair<?, ?>> rows) throws IOException, InterruptedException {
+        JobConf job = settings.toConfiguration();
+        TaskIds.startTask(job, TaskType.REDUCE, partition);
+        TaskAttemptContext context = TaskIds.contextOf(job);
+        OutputApi.Task task = format.start(job);
+        OutputCommitter committer = task.committer();
+        committer.setupTask(context);
+        try (Undo undo = new Undo(() -> committer.abortTask(context))) {
+            OutputApi.Records records = task.open(PathNames.partName(partition, partitions));
+            try (Undo closing = new Undo(records::finish)) {
+                while (rows.hasNext()) {
+                    Pair<?, ?> pair = rows.next();
+                    records.write(pair.key(), pair.value());
+                }
+                closing.cancel();
+            }
+            records.finish();
+            if (committer.needsTaskCommit(context)) {
+                committer.commitTask(context);
+            }
+            undo.cancel();
+        }
+    }
+
+    /** Does something on the way out, unless all went well. */
+    private static final class Undo implements Closeable {
+        interface Action {
+            void run() throws IOException, InterruptedException;
+        }
+
+        private Action action;
+
+        Undo(Action action) {
+            this.action = action;
+        }
+
+        void cancel() {
+            action = () -> {};
+        }
+
+        @Override
+        public void close() throws IOException {
+            try {
+                action.run();
+            } catch (InterruptedException e) {
+                throw TaskIds.interrupted();
+            }
+        }
+    }
+}

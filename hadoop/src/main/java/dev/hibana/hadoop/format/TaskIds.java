@@ -1,0 +1,55 @@
+package dev.hibana.hadoop.format;
+
+import java.io.InterruptedIOException;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobID;
+import org.apache.hadoop.mapred.TaskAttemptContextImpl;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapred.TaskID;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** Puts in a configuration what Hadoop's own tasks find there about themselves. */
+final class TaskIds {
+    /** The settings that are made here. */
+    static final Set<String> NAMES = Set.of(
+            MRJobConfig.ID,
+            MRJobConfig.TASK_ID,
+            MRJobConfig.TASK_ATTEMPT_ID,
+            "mapred.job.id",
+            "mapred.tip.id",
+            "mapred.task.id");
+
+    private TaskIds() {}
+
+    /** Keeps the interrupt for whoever cancelled the task. */
+    static InterruptedIOException interrupted() {
+        Thread.currentThread().interrupt();
+        return new InterruptedIOException();
+    }
+
+    static void startJob(JobConf job) {
+        JobID id = new JobID(
+                Long.toString(System.currentTimeMillis()),
+                ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+        job.set(MRJobConfig.ID, id.toString());
+        startTask(job, TaskType.REDUCE, 0); // The new API gives out a committer only to a task.
+    }
+
+    /** The number of the attempt is random, as it need only differ from those of the others. */
+    static void startTask(JobConf job, TaskType type, int partition) {
+        TaskID task = new TaskID(JobID.forName(job.get(MRJobConfig.ID)), type, partition);
+        int attempt = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+        job.set(MRJobConfig.TASK_ID, task.toString());
+        job.set(MRJobConfig.TASK_ATTEMPT_ID, new TaskAttemptID(task, attempt).toString());
+        job.setInt(MRJobConfig.TASK_PARTITION, partition);
+        job.setBoolean(MRJobConfig.TASK_ISMAP, type == TaskType.MAP);
+    }
+
+    /** Returns a context that serves both APIs, as a job's and as a task's. */
+    static TaskAttemptContextImpl contextOf(JobConf job) {
+        return new TaskAttemptContextImpl(job, TaskAttemptID.forName(job.get(MRJobConfig.TASK_ATTEMPT_ID)));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.hibana.hadoop.parts;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** A way to write a partition as files. It is a plain record, as it travels to the tasks. */
+public interface PartFormat {
+    Writer open(PartFiles files) throws IOException;
+
+    /** Writes one attempt at a partition. Closing it completes its files. */
+    interface Writer extends Closeable {
+        void write(Object row) throws IOException;
+    }
+}
