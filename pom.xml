@@ -17,6 +17,7 @@
     <module>fs</module>
     <module>cluster</module>
     <module>hadoop</module>
+    <module>hadoop-jobs</module>
     <module>yarn</module>
     <module>kubernetes</module>
     <module>ui</module>
@@ -30,6 +31,8 @@
   <properties>
     <asm.version>9.10.1</asm.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <!-- Hadoop Streaming and the examples, which run on the newer client. -->
+    <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <fabric8.version>8.0.0</fabric8.version>
     <jackson.version>3.3.0</jackson.version>
     <maven.compiler.release>17</maven.compiler.release>
@@ -310,6 +313,7 @@
       <modules>
         <module>benchmarks/spark</module>
         <module>benchmarks/hdfs</module>
+        <module>benchmarks/hadoop</module>
       </modules>
     </profile>
     <!-- What ./hibana builds: each module's jar and class path, in a folder that it names. -->

@@ -33,6 +33,8 @@ public final class Benchmarks {
             new Benchmark("checkpoints", "[lineage | automatic]: PageRank that loses a node", Failures::ofANode),
             new Benchmark("resume", "[whole | resumed]: PageRank that loses its driver", Failures::ofTheDriver),
             new Benchmark("publish", "a first query on a published dataset, and on its source", Sharing::run),
+            new Benchmark(
+                    "hadoop", "[wordcount | terasort]: Hadoop's examples, beside its local runner", HadoopJobs::run),
             new Benchmark("files", "[hibana | hdfs]: the file system beside HDFS", FileSpeed::run),
             new Benchmark("namespace", "the master's heap for a million files", NamespaceSize::run));
 

@@ -20,6 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             RunCommand.class,
             ShellCommand.class,
+            HadoopCommand.class,
             ClasspathCommand.class,
             ClusterCommand.class,
             FsCommand.class,
@@ -39,6 +40,7 @@ public final class Main {
         // Whatever follows the job's name is the job's own, options included.
         CommandLine run = command.getSubcommands().getOrDefault("run", command).setStopAtPositional(true);
         command.getSubcommands().getOrDefault("shell", command).setStopAtPositional(true);
+        HadoopCommand.passOnArguments(command.getSubcommands().getOrDefault("hadoop", command));
         run.getCommandSpec().usageMessage().footer(RunCommand.examples());
         command.getCommandSpec().usageMessage().footer(RunCommand.examples());
         System.exit(command.execute(args.length == 0 ? new String[] {"--help"} : args));

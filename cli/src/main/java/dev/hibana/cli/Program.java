@@ -12,6 +12,7 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /** Something to run: a jar or folder of classes, and the class in it that has the main method. */
 record Program(Path classes, String mainClass) {
@@ -37,7 +38,7 @@ record Program(Path classes, String mainClass) {
                 type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
-    private static Path existing(String name) {
+    static Path existing(String name) {
         Path file = Path.of(name);
         if (!Files.isRegularFile(file)) {
             throw new IllegalArgumentException("There is no file " + name);
@@ -46,6 +47,16 @@ record Program(Path classes, String mainClass) {
     }
 
     private static Program inJar(Path file) throws IOException {
+        String mainClass = mainClassOf(file);
+        if (mainClass == null) {
+            throw new IllegalArgumentException(file + " has no Main-Class in its manifest. To add one: "
+                    + "jar --update --file JAR --main-class CLASS");
+        }
+        return new Program(file.toAbsolutePath(), mainClass);
+    }
+
+    /** What a jar's manifest names, if anything. Refuses a jar that Java could not load. */
+    static @Nullable String mainClassOf(Path file) throws IOException {
         if (file.toAbsolutePath().toString().contains(File.pathSeparator)) {
             throw new IllegalArgumentException("Java cannot load classes from " + file.toAbsolutePath()
                     + ", because of the '" + File.pathSeparator + "' in that path. Move or rename it.");
@@ -54,11 +65,7 @@ record Program(Path classes, String mainClass) {
             Manifest manifest = jar.getManifest();
             String mainClass =
                     manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
-            if (mainClass == null) {
-                throw new IllegalArgumentException(file + " has no Main-Class in its manifest. To add one: "
-                        + "jar --update --file JAR --main-class CLASS");
-            }
-            return new Program(file.toAbsolutePath(), mainClass.strip());
+            return mainClass == null ? null : mainClass.strip();
         } catch (ZipException damaged) {
             throw new IllegalArgumentException(file + " is not a jar, or is damaged: " + damaged.getMessage(), damaged);
         }

@@ -94,7 +94,8 @@ public final class ExecutorKeeper implements AutoCloseable {
                 List<String> command =
                         JvmCommand.forContainer().with(cores, heapBytes, ((LaunchMessage.Start) request).properties());
                 new ExecutorProcess(
-                                new ExecutorProcess.Launch(command, credentials, binding.withPort(0), cores, scratch),
+                                new ExecutorProcess.Launch(
+                                        command, credentials, binding.withPort(0), cores, scratch, false),
                                 new EventStream(stream)::write)
                         .runWhileOpen(stream);
             } finally {

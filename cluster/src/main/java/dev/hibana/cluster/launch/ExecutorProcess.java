@@ -25,9 +25,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One executor JVM that is a child of this process, from its scratch folder's making to its removal. */
 public final class ExecutorProcess implements RunningExecutor {
-    /** How to start one. */
+    /**
+     * How to start one.
+     *
+     * @param worksInScratch whether its working directory is its own scratch folder, and not that of this process
+     */
     public record Launch(
-            List<String> command, Credentials credentials, Binding binding, int cores, Path scratchParent) {}
+            List<String> command,
+            Credentials credentials,
+            Binding binding,
+            int cores,
+            Path scratchParent,
+            boolean worksInScratch) {}
 
     private static final Pattern READY_LINE = Pattern.compile(ExecutorBootstrap.READY + "(\\S+)\r?\n");
     private static final int START_SECONDS = 60;
@@ -53,7 +62,7 @@ public final class ExecutorProcess implements RunningExecutor {
     public void run() {
         String reason;
         try (ScratchFolder scratch = ScratchFolder.createIn(launch.scratchParent())) {
-            reason = supervise(scratch.path());
+            reason = supervise(scratch.path().toAbsolutePath());
         } catch (IOException e) {
             reason = "its process could not be started: " + e;
         } catch (InterruptedException e) {
@@ -98,7 +107,9 @@ public final class ExecutorProcess implements RunningExecutor {
     }
 
     private String supervise(Path scratch) throws IOException, InterruptedException {
-        Process child = new ProcessBuilder(deafToCtrlC(launch.command())).start();
+        Process child = new ProcessBuilder(deafToCtrlC(launch.command()))
+                .directory(launch.worksInScratch() ? scratch.toFile() : null)
+                .start();
         adopt(child);
         List<Thread> pumps = List.of(
                 pump(child.getInputStream(), lines -> onStandardOutput(lines, child.pid())),

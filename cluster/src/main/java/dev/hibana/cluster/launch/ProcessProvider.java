@@ -45,7 +45,7 @@ final class ProcessProvider implements ExecutorProvider {
     private void start(int cores, int attempt) {
         List<String> words = command.with(cores, spec.heapBytes(), JvmCommand.regionalProperties());
         ExecutorProcess.Launch launch =
-                new ExecutorProcess.Launch(words, credentials, Binding.loopback(), cores, spec.scratchParent());
+                new ExecutorProcess.Launch(words, credentials, Binding.loopback(), cores, spec.scratchParent(), false);
         roster.add(
                 "localhost", "default", cores, events -> new ExecutorProcess(launch, events), (hadStarted, reason) -> {
                     if (hadStarted || attempt < START_ATTEMPTS) {

@@ -173,7 +173,8 @@ public final class Node implements AutoCloseable {
                 credentials,
                 settings.binding().withPort(0),
                 grant.cores(),
-                scratchParents.get(Math.floorMod(launches++, scratchParents.size())));
+                scratchParents.get(Math.floorMod(launches++, scratchParents.size())),
+                true);
         ExecutorProcess executor = new ExecutorProcess(launch, event -> {
             record(grant, event);
             driver.write(event);

@@ -197,7 +197,7 @@ final class Lineage {
         return new Union<>(List.copyOf(firsts));
     }
 
-    private <T> Dataset<T> derived(
+    <T> Dataset<T> derived(
             Site site,
             int partitions,
             Operator<T> operator,
@@ -246,14 +246,14 @@ final class Lineage {
                 input.workingSet());
     }
 
-    private Dependency.Wide shuffle(Dataset<?> input, int partitions, ShuffleWrite write, Site site) {
+    Dependency.Wide shuffle(Dataset<?> input, int partitions, ShuffleWrite write, Site site) {
         Dependency.Wide shuffle =
                 new Dependency.Wide(withIndexesOf(write, input, site), newId(), partitions, write, site);
         reaper.watch(shuffle);
         return shuffle;
     }
 
-    private int newId() {
+    int newId() {
         application.requireUsable();
         return lastId.incrementAndGet();
     }

@@ -13,4 +13,9 @@ public interface ShuffleWrite {
     default boolean isIndex() {
         return false;
     }
+
+    /** Whether its tasks act on the outside world too, so that two attempts at one must not race. */
+    default boolean hasSideEffects() {
+        return false;
+    }
 }

@@ -74,7 +74,7 @@ abstract sealed class Stage permits Stage.Mapping, Stage.Result {
     /** A stage that writes a shuffle, shared by all the jobs that need it. */
     static final class Mapping extends Stage {
         final Shuffle shuffle;
-        private final Dependency.Wide wide;
+        final Dependency.Wide wide;
 
         Mapping(Dependency.Wide wide, Shuffle shuffle, Catalog catalog) {
             super(shuffle.stageId, shuffle.stageAttempts, wide.parent(), shuffle.maps(), catalog);

@@ -41,6 +41,18 @@ public final class Bucket {
         return rows;
     }
 
+    List<Segment> segments() {
+        return segments;
+    }
+
+    /** A part of one segment, whose rows are not counted. */
+    Bucket slice(int segment, long from, long length) {
+        Segment whole = segments.get(segment);
+        return new Bucket(
+                shuffleId,
+                List.of(new Segment(whole.blob(), whole.position() + from, length, 0, whole.mapPartition())));
+    }
+
     Reader reader() {
         return new Reader();
     }

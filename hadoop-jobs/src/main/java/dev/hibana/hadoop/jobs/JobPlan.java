@@ -1,0 +1,28 @@
+package dev.hibana.hadoop.jobs;
+
+import dev.hibana.Accumulator;
+import dev.hibana.engine.codec.Closure;
+import dev.hibana.hadoop.HadoopSettings;
+import java.util.List;
+import org.apache.hadoop.io.WritableUtils;
+
+/** All that a task needs to know of its job, as a value that can be sent to another JVM. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+record JobPlan(
+        String id,
+        HadoopSettings settings,
+        byte[] credentials,
+        CachedFiles cache,
+        OutputMark mark,
+        Closure<Accumulator<List<JobProgress.Report>>> reports) {
+    static JobPlan of(
+            Submission job, CachedFiles cache, OutputMark mark, Accumulator<List<JobProgress.Report>> reports) {
+        return new JobPlan(
+                job.id().toString(),
+                HadoopSettings.of(job.configuration()),
+                WritableUtils.toByteArray(job.configuration().getCredentials()),
+                cache,
+                mark,
+                Closure.of(reports));
+    }
+}

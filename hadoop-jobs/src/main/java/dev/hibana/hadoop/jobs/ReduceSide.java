@@ -1,0 +1,36 @@
+package dev.hibana.hadoop.jobs;
+
+import dev.hibana.engine.lineage.Operator;
+import dev.hibana.engine.lineage.Step;
+import dev.hibana.engine.pipeline.Cursor;
+import dev.hibana.engine.pipeline.Sink;
+import dev.hibana.engine.shuffle.Bucket;
+import dev.hibana.engine.shuffle.Capacity;
+import dev.hibana.engine.shuffle.RawRows;
+import dev.hibana.engine.shuffle.SegmentMerge;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** Runs a job's reducer over a partition of the shuffle. It gives no rows. */
+record ReduceSide(JobPlan plan, int reducers) implements Operator<Object> {
+    @Override
+    public Cursor open(Step step, Sink<Object> out) {
+        return () -> {
+            Bucket bucket = step.bucket(0, new MapSide(plan, reducers));
+            Attempt.run(plan, TaskType.REDUCE, step, attempt -> {
+                attempt.reporter.count(TaskCounter.REDUCE_SHUFFLE_BYTES).value = bucket.bytes();
+                RawRows rows = SegmentMerge.of(
+                        bucket, KeyComparator.forSorting(attempt.job).order(), step);
+                try (JobOutput output = JobOutput.open(attempt, TaskCounter.REDUCE_OUTPUT_RECORDS)) {
+                    Reducing.ofReducer(attempt).run(rows, output);
+                }
+            });
+            return false;
+        };
+    }
+
+    @Override
+    public long workingSet() {
+        return Capacity.PIECE_WORKING_SET;
+    }
+}

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What "hibana hadoop jar" adds to every Configuration, after the site's files. -->
+<configuration>
+  <property>
+    <name>mapreduce.framework.name</name>
+    <value>hibana</value>
+  </property>
+  <property>
+    <name>fs.file.impl</name>
+    <value>dev.hibana.hadoop.jobs.QuickLocalFileSystem</value>
+  </property>
+</configuration>
