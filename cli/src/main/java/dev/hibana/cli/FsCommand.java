@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
             FsChangeCommands.Snapshot.class,
             FsHealthCommands.Fsck.class,
             FsHealthCommands.Nodes.class,
-            FsHealthCommands.Retire.class
+            FsHealthCommands.Retire.class,
+            FsHealthCommands.DiscardUnknown.class
         })
 final class FsCommand {}

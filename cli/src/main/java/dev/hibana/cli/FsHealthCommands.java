@@ -44,10 +44,17 @@ final class FsHealthCommands {
             note(health.underReplicated(), "chunk", " with too few replicas");
             note(health.misplaced(), "chunk", " in only one rack");
             note(health.damagedReplicas(), "damaged replica", "");
+            long unknown = 0;
             for (Reply.NodeStatus node : place.files().nodes()) {
+                unknown += node.unknownChunks();
                 if (node.presence() != Reply.Presence.UP && !node.retired()) {
                     System.out.println(Shown.text(node.name()) + " is " + stateOf(node));
                 }
+            }
+            if (unknown > 0) {
+                throw new IOException(
+                        "The master's folder is an old copy: the nodes have " + Shown.count(unknown, "replica")
+                                + " of later chunks, so no space is being freed. Put the newer folder back, or give up the later files with 'hibana fs discard-unknown'");
             }
             if (health.harmedFiles() > 0) {
                 throw new IOException(Shown.count(health.harmedFiles(), "file") + " cannot be read whole");
@@ -115,6 +122,16 @@ final class FsHealthCommands {
                 }
                 Thread.sleep(POLL_MILLIS);
             }
+        }
+    }
+
+    @Command(
+            name = "discard-unknown",
+            description = "After restoring a master from an old copy: delete the chunks of later files.")
+    static final class DiscardUnknown extends FsAction {
+        @Override
+        void perform() throws IOException {
+            files().discardUnknownChunks();
         }
     }
 

@@ -40,7 +40,8 @@ final class StoredFormatsTest {
             new Change.EmptyTrash(8),
             new Change.Expect("node-1", true),
             new Change.Retire("node-2", true),
-            new Change.Forget(10));
+            new Change.Forget(10),
+            new Change.StartTerm(1_000));
 
     private static Entry entry(int index) {
         return new Entry(1_800_000_000_000L + index, 9, index + 1, index, CHANGES.get(index));
@@ -66,6 +67,8 @@ final class StoredFormatsTest {
         assertThat(namespace.expectedNodes()).containsExactly("node-1");
         assertThat(namespace.isRetired("node-2")).isTrue();
         assertThat(namespace.clients()).containsExactly(9L);
+        assertThat(namespace.chunkIdsFrom()).isEqualTo(1_000);
+        assertThat(namespace.hasIssued(1)).isTrue();
     }
 
     @Test

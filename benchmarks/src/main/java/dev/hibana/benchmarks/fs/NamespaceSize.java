@@ -21,7 +21,6 @@ import dev.hibana.net.Address;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +86,7 @@ public final class NamespaceSize {
 
     private Outcome change(Change change) {
         sequence++;
-        Request.Wishes wishes = new Request.Wishes(Origin.OUTSIDE, Set.of());
+        Request.Wishes wishes = new Request.Wishes(Origin.OUTSIDE, List.of());
         Reply reply = deliver(new Event.Asked(0, new Request.Mutate(1, sequence, sequence, change, List.of(), wishes)));
         return ((Reply.Changed) requireNonNull(reply)).outcome();
     }

@@ -161,12 +161,17 @@ public final class FileSystemClient {
         session.change(new Change.Retire(node, retired));
     }
 
+    /** Deletes the chunks that are newer than a restored master's folder, and lets that master free space again. */
+    public void discardUnknownChunks() throws IOException {
+        session.ask(new Request.DiscardUnknown(), Reply.Done.class);
+    }
+
     /** Tells the master that this client's writers are alive. Its owner calls this every second. */
     public void renewLeases() {
         List<Long> writes = List.copyOf(session.writes);
         try {
             if (!writes.isEmpty()) {
-                session.ask(new Request.Renew(writes), Reply.Renewed.class);
+                session.ask(new Request.Renew(writes), Reply.Done.class);
             }
         } catch (IOException e) {
             // If a lease runs out because of this, its writer is told at its next sync.

@@ -129,7 +129,7 @@ final class Session {
 
     /** Orders replicas for reading: the nearest first, and among equals an order that differs from client to client. */
     List<NodeRef> bestFirst(ChunkInfo chunk) {
-        Set<Long> shunned = stillShunned(notReadUntil);
+        List<Long> shunned = stillShunned(notReadUntil);
         List<NodeRef> sources = new ArrayList<>(chunk.holders());
         Collections.shuffle(sources, new Random(id ^ chunk.id() * 0x9E3779B97F4A7C15L));
         sources.sort(Comparator.comparing((NodeRef node) -> shunned.contains(node.session()))
@@ -138,10 +138,14 @@ final class Session {
         return sources;
     }
 
-    private Set<Long> stillShunned(Map<Long, Long> shunnedUntil) {
+    /** The latest last. */
+    private List<Long> stillShunned(Map<Long, Long> shunnedUntil) {
         long now = masters.nowMillis();
         shunnedUntil.values().removeIf(until -> until <= now);
-        return Set.copyOf(shunnedUntil.keySet());
+        return shunnedUntil.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private long nextSequence() {

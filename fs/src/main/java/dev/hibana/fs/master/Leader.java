@@ -110,7 +110,10 @@ final class Leader implements ChunkListener {
             context.answer(ticket, queries.answer(query));
         } else if (request instanceof Request.Renew renew) {
             renew.writes().forEach(leases::renew);
-            context.answer(ticket, new Reply.Renewed());
+            context.answer(ticket, new Reply.Done());
+        } else if (request instanceof Request.DiscardUnknown) {
+            membership.discardUnknown();
+            context.answer(ticket, new Reply.Done());
         } else if (request instanceof Request.Place place) {
             List<NodeRef> pipeline = placement.pipeline(place.replicas(), place.wishes());
             context.answer(
@@ -126,6 +129,7 @@ final class Leader implements ChunkListener {
         leases.heardFrom(request.client());
         if (change instanceof Change.Commit commit) {
             leases.renew(commit.write());
+            sealIfShort(commit.chunk(), request.syncedOn());
         } else if (change instanceof Change.Retire retire && retire.retired() && nodes.named(retire.node()) == null) {
             context.answer(ticket, new Reply.Failed(Problem.NO_SUCH_NODE, retire.node()));
             return;
@@ -143,6 +147,14 @@ final class Leader implements ChunkListener {
         }
         context.propose(
                 new Entry(context.wallMillis, request.client(), request.sequence(), request.answeredBelow(), change));
+    }
+
+    /** Nodes may have come up since the pipeline was chosen. The commit is then refused, and its writer moves on. */
+    private void sealIfShort(long chunkId, List<NodeRef> syncedOn) {
+        Chunk chunk = namespace.chunks().get(chunkId);
+        if (chunk != null && !syncedOn.isEmpty() && placement.canImproveOn(syncedOn.size(), chunk.replicas())) {
+            context.propose(new Change.Seal(chunkId));
+        }
     }
 
     private void apply(Entry entry) {

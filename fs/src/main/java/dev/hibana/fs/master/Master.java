@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** One member of the masters. All apply the log to their namespace; the one that leads also serves and repairs. */
 public final class Master {
     private static final long NOT_ELECTED = -1;
-    private static final long FORMAT_AGAIN_MILLIS = 1_000;
+    private static final long PROPOSE_AGAIN_MILLIS = 1_000;
+    /** Leaves room above any start for all the chunks of a term. */
+    private static final long HIGHEST_START = 1L << 62;
 
     private final Namespace namespace;
     private final Context context;
     private long term = NOT_ELECTED;
-    private long nextFormat;
+    private long chunkIdsFrom;
+    private long nextProposal;
     private @Nullable Leader leader;
 
     public Master(Namespace namespace, Tuning tuning, RandomGenerator random) {
@@ -38,6 +41,8 @@ public final class Master {
         if (event instanceof Event.Elected elected) {
             resign();
             term = elected.term();
+            chunkIdsFrom = context.random.nextLong(1, HIGHEST_START);
+            nextProposal = context.now;
         } else if (event instanceof Event.Deposed) {
             resign();
         } else if (leader != null) {
@@ -62,12 +67,16 @@ public final class Master {
     }
 
     private void takeOffice() {
-        if (namespace.cluster() != NodeMessage.NO_CLUSTER) {
+        boolean formatted = namespace.cluster() != NodeMessage.NO_CLUSTER;
+        if (formatted && namespace.chunkIdsFrom() == chunkIdsFrom) {
             leader = new Leader(namespace, context, term);
             context.log("Leading the file system in term " + term);
-        } else if (context.now >= nextFormat) {
-            nextFormat = context.now + FORMAT_AGAIN_MILLIS;
-            context.propose(new Change.Format(context.random.nextLong() | 1));
+        } else if (context.now >= nextProposal) {
+            nextProposal = context.now + PROPOSE_AGAIN_MILLIS;
+            if (!formatted) {
+                context.propose(new Change.Format(context.random.nextLong() | 1));
+            }
+            context.propose(new Change.StartTerm(chunkIdsFrom));
         }
     }
 

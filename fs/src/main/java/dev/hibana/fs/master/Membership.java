@@ -120,7 +120,20 @@ final class Membership {
         }
     }
 
+    /** Gives up the files that only a newer copy of the master's folder has. */
+    void discardUnknown() {
+        for (NodeState node : nodes.all()) {
+            node.unknown.forEach(node::discard);
+            node.unknown.clear();
+        }
+    }
+
     void sendDiscards() {
+        // What an old copy of the log calls garbage may have been restored or added to since. Any node may show it to
+        // be one.
+        if (!nodes.isSettled() || nodes.all().stream().anyMatch(node -> !node.unknown.isEmpty())) {
+            return;
+        }
         for (NodeState node : joined.values()) {
             // A few at a time, so that deleting them never keeps the node from reporting.
             boolean allConfirmed = node.discarding.size() == node.discardsToSend.size();
@@ -177,6 +190,7 @@ final class Membership {
         joined.put(link, node);
         nodes.recount();
         locations.removeAllOf(node);
+        node.unknown.clear();
         repair.reviewAll();
         learn(node, report, newcomer.replicas());
         expect(node.ref.name(), true);
@@ -201,9 +215,7 @@ final class Membership {
     private void learn(NodeState node, Held held) {
         Chunk chunk = namespace.chunks().get(held.chunk());
         if (chunk == null) {
-            if (held.condition() != Condition.GONE && namespace.hasFreed(held.chunk())) {
-                node.discard(held.chunk());
-            }
+            learnOfStray(node, held);
             return;
         }
         if (held.condition() == Condition.GONE) {
@@ -216,5 +228,16 @@ final class Membership {
             locations.addUnsound(chunk, node);
         }
         repair.review(chunk);
+    }
+
+    private void learnOfStray(NodeState node, Held held) {
+        if (held.condition() == Condition.GONE) {
+            node.unknown.remove(held.chunk());
+        } else if (namespace.hasIssued(held.chunk())) {
+            node.discard(held.chunk());
+        } else if (node.unknown.add(held.chunk()) && node.unknown.size() == 1) {
+            context.log("The chunk server " + node.ref.name() + " has chunks that are newer than this master's folder."
+                    + " No chunk will be deleted; see 'hibana fs fsck'");
+        }
     }
 }

@@ -16,6 +16,9 @@ final class NodeState {
 
     final List<Long> discardsToSend = new ArrayList<>();
 
+    /** Its replicas of chunks that the log has never had. They show that the log is an old copy. */
+    final Set<Long> unknown = new HashSet<>();
+
     NodeRef ref;
     long link;
     Presence presence = Presence.AWAY;

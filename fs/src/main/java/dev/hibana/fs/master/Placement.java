@@ -23,8 +23,11 @@ final class Placement {
     /** Returns as many nodes as are asked for and can be had; none if it is better to wait. */
     List<NodeRef> pipeline(int replicas, Request.Wishes wishes) {
         List<NodeState> candidates = withRoom(node -> !wishes.avoid().contains(node.ref.session()));
-        if (candidates.isEmpty()) {
-            candidates = withRoom(node -> true);
+        // A node that failed the writer but is up is tried again before a chunk goes without a replica.
+        for (long session : wishes.avoid()) {
+            if (candidates.size() < replicas) {
+                candidates.addAll(withRoom(node -> node.ref.session() == session));
+            }
         }
         List<NodeState> chosen = new ArrayList<>();
         NodeState local = nodes.named(wishes.origin().node());
@@ -37,6 +40,12 @@ final class Placement {
             chosen.add(next);
         }
         return chosen.size() < replicas && nodes.isGathering() ? List.of() : Locations.refs(chosen);
+    }
+
+    /** Returns whether a new pipeline would be longer than one of so many nodes. */
+    boolean canImproveOn(int pipelineLength, int replicas) {
+        return pipelineLength < replicas
+                && pipelineLength < withRoom(node -> true).size();
     }
 
     /** Returns the node for one more replica. While a second rack is wanted and can be had, no other will do. */

@@ -109,12 +109,13 @@ final class Queries {
                     node.presence,
                     node.retired,
                     node.chunks,
+                    node.unknown.size(),
                     node.usedBytes,
                     node.freeBytes));
         }
         Presence unheard = nodes.isSettled() ? Presence.DEAD : Presence.AWAY;
         nodes.awaited()
-                .forEach(name -> found.add(new NodeStatus(name, "", unheard, namespace.isRetired(name), 0, 0, 0)));
+                .forEach(name -> found.add(new NodeStatus(name, "", unheard, namespace.isRetired(name), 0, 0, 0, 0)));
         found.sort(Comparator.comparing(NodeStatus::name));
         return new Reply.Nodes(found);
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** What files hold: their chunks, who shares them, and the writes that add to them. */
 final class Contents {
     final ChunkTable chunks = new ChunkTable();
+    final ChunkIds chunkIds = new ChunkIds();
     final Map<Long, FileNode> writes = new TreeMap<>();
     ChunkListener listener = ChunkListener.NONE;
 
@@ -100,7 +101,7 @@ final class Contents {
     }
 
     private Outcome addChunk(FileNode file) {
-        Chunk chunk = new Chunk(stamps.next(), file.replicas);
+        Chunk chunk = new Chunk(chunkIds.next(), file.replicas);
         chunk.references = 1;
         chunks.add(chunk);
         file.chunks = Arrays.copyOf(file.chunks, file.chunks.length + 1);

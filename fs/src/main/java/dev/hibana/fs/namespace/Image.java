@@ -32,7 +32,13 @@ public final class Image {
 
     /** All that does not grow with the number of files. */
     private record Header(
-            long cluster, long lastStamp, Set<String> expected, Set<String> retired, List<Client> clients) {}
+            long cluster,
+            long lastStamp,
+            Map<Long, Long> chunkIdRuns,
+            long currentRun,
+            Set<String> expected,
+            Set<String> retired,
+            List<Client> clients) {}
 
     private record Client(long id, long answeredBelow, Map<Long, Outcome> outcomes) {}
 
@@ -52,6 +58,8 @@ public final class Image {
                 HEADER.encode(new Header(
                         namespace.cluster,
                         namespace.stamps.last,
+                        namespace.contents.chunkIds.runs,
+                        namespace.contents.chunkIds.currentRun,
                         namespace.expectedNodes,
                         namespace.retiredNodes,
                         clients)));
@@ -98,6 +106,9 @@ public final class Image {
         Namespace namespace = new Namespace();
         namespace.cluster = header.cluster();
         namespace.stamps.last = header.lastStamp();
+        namespace.contents.chunkIds.runs.clear();
+        namespace.contents.chunkIds.runs.putAll(header.chunkIdRuns());
+        namespace.contents.chunkIds.currentRun = header.currentRun();
         namespace.expectedNodes.addAll(header.expected());
         namespace.retiredNodes.addAll(header.retired());
         for (Client client : header.clients()) {

@@ -44,9 +44,14 @@ public final class Namespace {
         return contents.chunks;
     }
 
-    /** Returns whether a chunk is surely garbage. One with a higher id may be known to a master that is further on. */
-    public boolean hasFreed(long chunk) {
-        return chunk <= stamps.last && contents.chunks.get(chunk) == null;
+    /** Returns whether a chunk was made by this log, even if it has been freed since. No other is known to be garbage. */
+    public boolean hasIssued(long chunk) {
+        return contents.chunkIds.hasIssued(chunk);
+    }
+
+    /** What the latest {@link Change.StartTerm} gave. */
+    public long chunkIdsFrom() {
+        return contents.chunkIds.currentRun;
     }
 
     public Set<Long> writes() {
@@ -110,6 +115,8 @@ public final class Namespace {
             include(retiredNodes, retire.node(), retire.retired());
         } else if (change instanceof Change.Forget forget) {
             clients.remove(forget.client());
+        } else if (change instanceof Change.StartTerm start) {
+            contents.chunkIds.startRun(start.chunkIdsFrom());
         } else if (change instanceof Change.Format format && cluster == NodeMessage.NO_CLUSTER) {
             cluster = format.cluster();
             tree.root = new Folder(stamps.next());

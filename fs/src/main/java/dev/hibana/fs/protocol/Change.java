@@ -8,6 +8,9 @@ public sealed interface Change {
     /** Gives a new file system its identity. */
     record Format(long cluster) implements Change {}
 
+    /** Is logged by each leader before it serves. New chunks count on from this random id. */
+    record StartTerm(long chunkIdsFrom) implements Change {}
+
     /** Makes a folder. With parents, it makes those that are missing above it too, and accepts one that exists. */
     record MakeFolder(String path, boolean withParents) implements Change {}
 

@@ -14,7 +14,7 @@ public sealed interface Reply extends MasterMessage {
 
     record Placed(List<NodeRef> pipeline) implements Reply {}
 
-    record Renewed() implements Reply {}
+    record Done() implements Reply {}
 
     record Failed(Problem problem, String path) implements Reply {}
 
@@ -59,12 +59,14 @@ public sealed interface Reply extends MasterMessage {
 
     record Nodes(List<NodeStatus> nodes) implements Reply {}
 
+    /** A chunk server. Its unknown chunks were written after the copy from which the master's folder was restored. */
     record NodeStatus(
             String name,
             String rack,
             Presence presence,
             boolean retired,
             long chunks,
+            long unknownChunks,
             long usedBytes,
             long freeBytes) {}
 

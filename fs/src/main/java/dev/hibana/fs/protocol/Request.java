@@ -1,7 +1,6 @@
 package dev.hibana.fs.protocol;
 
 import java.util.List;
-import java.util.Set;
 
 /** What a client asks the master. Every request may be sent again after a failure. */
 public sealed interface Request extends MasterMessage {
@@ -14,13 +13,20 @@ public sealed interface Request extends MasterMessage {
     record Mutate(long client, long sequence, long answeredBelow, Change change, List<NodeRef> syncedOn, Wishes wishes)
             implements Request {}
 
-    /** Where a writer would like a new chunk: near it, and not in the sessions of nodes that have just failed it. */
-    record Wishes(Origin origin, Set<Long> avoid) {}
+    /**
+     * Where a writer would like a new chunk.
+     *
+     * @param avoid the sessions of nodes that have just failed it, the latest last
+     */
+    record Wishes(Origin origin, List<Long> avoid) {}
 
     /** Asks again for a pipeline, when a change came back without one. */
     record Place(int replicas, Wishes wishes) implements Request {}
 
     record Renew(List<Long> writes) implements Request {}
+
+    /** Is not logged, so that no copy of the master's folder carries the consent to a later restore. */
+    record DiscardUnknown() implements Request {}
 
     /** A request that is answered from the namespace, and so only by a master that is sure that it leads. */
     sealed interface Query extends Request {}

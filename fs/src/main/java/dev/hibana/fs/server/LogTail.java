@@ -23,7 +23,7 @@ final class LogTail {
 
     private final byte[] bytes;
 
-    private LogTail(byte[] bytes) {
+    LogTail(byte[] bytes) {
         this.bytes = bytes;
     }
 
@@ -31,12 +31,17 @@ final class LogTail {
     static void mend(Path segments) throws IOException {
         try (DirectoryStream<Path> open = Files.newDirectoryStream(segments, "log_inprogress_*")) {
             for (Path segment : open) {
-                new LogTail(Files.readAllBytes(segment)).mendFile(segment);
+                int length = new LogTail(Files.readAllBytes(segment)).lengthToKeep(segment.toString());
+                if (length < Files.size(segment)) {
+                    try (FileChannel channel = FileChannel.open(segment, StandardOpenOption.WRITE)) {
+                        channel.truncate(length).force(true);
+                    }
+                }
             }
         }
     }
 
-    private void mendFile(Path segment) throws IOException {
+    int lengthToKeep(String segment) throws IOException {
         int broken = HEADER_BYTES;
         while (isSound(broken)) {
             broken = (int) endOfEntry(broken);
@@ -46,7 +51,7 @@ final class LogTail {
             padding--;
         }
         if (padding <= broken) {
-            return;
+            return bytes.length;
         }
         // A disk writes whole sectors, so an interrupted entry reaches into one that is blank or missing.
         int written = Math.min(bytes.length, (padding + SECTOR_BYTES - 1) / SECTOR_BYTES * SECTOR_BYTES);
@@ -57,9 +62,7 @@ final class LogTail {
         if (!interrupted) {
             throw new IOException(segment + " is damaged at byte " + broken);
         }
-        try (FileChannel channel = FileChannel.open(segment, StandardOpenOption.WRITE)) {
-            channel.truncate(broken).force(true);
-        }
+        return broken;
     }
 
     private boolean isSound(int start) {

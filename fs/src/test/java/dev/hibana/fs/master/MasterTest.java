@@ -2,6 +2,7 @@ package dev.hibana.fs.master;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hibana.fs.namespace.Image;
 import dev.hibana.fs.namespace.Namespace;
 import dev.hibana.fs.protocol.Change;
 import dev.hibana.fs.protocol.NodeMessage;
@@ -10,10 +11,14 @@ import dev.hibana.fs.protocol.NodeMessage.Held;
 import dev.hibana.fs.protocol.NodeRef;
 import dev.hibana.fs.protocol.Origin;
 import dev.hibana.fs.protocol.Outcome;
+import dev.hibana.fs.protocol.Problem;
 import dev.hibana.fs.protocol.Reply;
 import dev.hibana.fs.protocol.Request;
 import dev.hibana.fs.protocol.Tuning;
 import dev.hibana.net.Address;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,6 +31,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -36,17 +42,18 @@ final class MasterTest {
 
     private record Order(int node, NodeMessage.Copy copy) {}
 
-    private final Master master = new Master(new Namespace(), Tuning.DEFAULT, new SplittableRandom(1));
+    private final SplittableRandom random = new SplittableRandom(1);
     private final Map<Integer, Set<Long>> disks = new TreeMap<>();
     private final List<Order> copies = new ArrayList<>();
     private final Queue<Event> events = new ArrayDeque<>();
+    private Master master;
     private Reply reply;
     private long now;
     private long sequence;
 
     @BeforeEach
     void elect() {
-        deliver(new Event.Elected(1));
+        restartFrom(new Namespace());
     }
 
     @Test
@@ -76,7 +83,13 @@ final class MasterTest {
         assertThat(copies.subList(0, 2))
                 .extracting(order -> order.copy().chunk())
                 .hasSameElementsAs(oneLeft);
-        assertThat(copies).as("two chunks at a time from each of two sources").hasSize(4);
+        assertThat(copies.stream()
+                        .flatMap(order -> Stream.of(
+                                "node-" + order.node(),
+                                order.copy().sources().get(0).name()))
+                        .filter(Set.of("node-0", "node-1")::contains))
+                .as("each of the two holders is in two copies at a time")
+                .containsExactlyInAnyOrder("node-0", "node-0", "node-1", "node-1");
         passSeconds(60);
         assertThat(((Reply.Health) ask(new Request.Check("/"))).isWhole()).isTrue();
     }
@@ -119,14 +132,73 @@ final class MasterTest {
     }
 
     @Test
-    void orphansAreCollectedButNotChunksThatThisMasterCannotKnow() {
+    void aChunkThatWasFreedWhileItsNodeWasAwayIsCollected() {
         join(0);
-        long orphan = store("/file", 0) - 1;
-        long fromTheFuture = orphan + 1_000_000;
-        disks.get(0).addAll(List.of(orphan, fromTheFuture));
-        report(0, List.of(new Held(orphan, 1, Condition.SOUND), new Held(fromTheFuture, 1, Condition.SOUND)));
+        long orphan = store("/file", 0);
+        die(0);
+        change(new Change.Delete("/file", false, true));
+        rejoin(0, Set.of(orphan));
+        passSeconds(1);
+        assertThat(disks.get(0)).isEmpty();
+    }
+
+    @Test
+    void aMasterFromAnOldCopyDeletesNothingUntilItIsToldTo() throws IOException {
+        join(0);
+        join(1);
+        long kept = store("/kept", 0, 1);
+        long restoredLater = store("/trashed", 0, 1);
+        change(new Change.Delete("/trashed", false, false));
+        Namespace copy = copyOfNamespace();
+        change(new Change.Restore("/trashed", "/restored"));
+        long sameTerm = store("/same-term", 1);
+        restartFrom(copyOfNamespace());
+        rejoin(0, disks.get(0));
+        rejoin(1, disks.get(1));
+        long laterTerm = store("/later-term", 1);
+
+        restartFrom(copy);
+        Set<Long> onTheLateNode = disks.remove(1);
+        rejoin(0, disks.get(0));
+        change(new Change.EmptyTrash(Long.MAX_VALUE));
         passSeconds(2);
-        assertThat(disks.get(0)).containsExactly(orphan + 1, fromTheFuture);
+        rejoin(1, onTheLateNode);
+        long afterRestore = store("/after", 0, 1);
+        restartFrom(copyOfNamespace());
+        rejoin(0, disks.get(0));
+        rejoin(1, disks.get(1));
+        passSeconds(100);
+
+        assertThat(disks.get(0)).containsExactlyInAnyOrder(kept, restoredLater, afterRestore);
+        assertThat(disks.get(1)).containsExactlyInAnyOrder(kept, restoredLater, sameTerm, laterTerm, afterRestore);
+        assertThat(((Reply.Nodes) ask(new Request.ListNodes())).nodes())
+                .extracting(Reply.NodeStatus::unknownChunks)
+                .containsExactly(0L, 2L);
+
+        ask(new Request.DiscardUnknown());
+        passSeconds(1);
+        assertThat(disks.values()).containsOnly(Set.of(kept, afterRestore));
+    }
+
+    @Test
+    void nodesThatFailedAWriterAreUsedOnlyToMakeUpItsReplicas() {
+        IntStream.range(0, 4).forEach(this::join);
+        assertThat(place(3, List.of(1L))).extracting(NodeRef::session).containsExactlyInAnyOrder(0L, 2L, 3L);
+        assertThat(place(3, List.of(3L, 0L, 1L))).extracting(NodeRef::session).containsExactlyInAnyOrder(0L, 2L, 3L);
+        die(3);
+        assertThat(place(3, List.of(3L, 0L, 1L))).extracting(NodeRef::session).containsExactlyInAnyOrder(0L, 1L, 2L);
+    }
+
+    @Test
+    void aShortPipelineIsNotAcknowledgedOnceMoreNodesAreUp() {
+        IntStream.range(0, 2).forEach(this::join);
+        Outcome.Writing writing = (Outcome.Writing) change(new Change.Create("/file", 3, false));
+        List<NodeRef> two = place(3, List.of());
+        assertThat(change(new Change.Commit(writing.write(), writing.chunk(), 1, Change.Then.KEEP_WRITING), two))
+                .isEqualTo(new Outcome.Done());
+        join(2);
+        assertThat(change(new Change.Commit(writing.write(), writing.chunk(), 2, Change.Then.CLOSE), two))
+                .isEqualTo(new Outcome.Refused(Problem.CHUNK_SEALED, ""));
     }
 
     @Test
@@ -139,11 +211,35 @@ final class MasterTest {
                 .containsExactlyInAnyOrder("node-0", "node-2");
     }
 
+    private void restartFrom(Namespace namespace) {
+        master = new Master(namespace, Tuning.DEFAULT, random);
+        deliver(new Event.Tick(now, now));
+        deliver(new Event.Elected(1));
+    }
+
+    private Namespace copyOfNamespace() throws IOException {
+        ByteArrayOutputStream image = new ByteArrayOutputStream();
+        Image.write(master.namespace(), image);
+        return Image.read(new ByteArrayInputStream(image.toByteArray()));
+    }
+
+    private List<NodeRef> place(int replicas, List<Long> avoid) {
+        return ((Reply.Placed) ask(new Request.Place(replicas, new Request.Wishes(Origin.OUTSIDE, avoid)))).pipeline();
+    }
+
     private void join(int node) {
-        disks.put(node, new TreeSet<>());
+        rejoin(node, Set.of());
+    }
+
+    private void rejoin(int node, Set<Long> chunks) {
+        disks.put(node, new TreeSet<>(chunks));
         NodeRef ref = new NodeRef("node-" + node, "rack", new Address("node", 1), node);
         deliver(new Event.Heard(node, new NodeMessage.Join(ref, NodeMessage.NO_CLUSTER)));
-        report(node, List.of());
+        report(
+                node,
+                chunks.stream()
+                        .map(chunk -> new Held(chunk, CHUNK, Condition.SOUND))
+                        .toList());
     }
 
     private void die(int node) {
@@ -187,8 +283,12 @@ final class MasterTest {
     }
 
     private Outcome change(Change change) {
-        Request.Wishes wishes = new Request.Wishes(Origin.OUTSIDE, Set.of());
-        return ((Reply.Changed) ask(new Request.Mutate(1, ++sequence, 0, change, List.of(), wishes))).outcome();
+        return change(change, List.of());
+    }
+
+    private Outcome change(Change change, List<NodeRef> syncedOn) {
+        Request.Wishes wishes = new Request.Wishes(Origin.OUTSIDE, List.of());
+        return ((Reply.Changed) ask(new Request.Mutate(1, ++sequence, 0, change, syncedOn, wishes))).outcome();
     }
 
     private Reply ask(Request request) {

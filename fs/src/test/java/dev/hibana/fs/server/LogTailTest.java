@@ -14,10 +14,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** Works on a segment that Ratis wrote, with three entries. */
 final class LogTailTest {
     private static final Path SAMPLE = Path.of(
-            "src/test/samples/v1/cluster/master-0/log/01acac10-ef6d-327e-a338-73327b06797d/current/log_inprogress_5");
+            "src/test/samples/v1/cluster/master-0/log/01acac10-ef6d-327e-a338-73327b06797d/current/log_inprogress_8");
     private static final int FIRST_ENTRY = 8;
-    private static final int LAST_ENTRY = 100;
-    private static final int END = 173;
+    private static final int LAST_ENTRY = 155;
+    private static final int END = 229;
 
     @TempDir
     Path folder;

@@ -36,7 +36,7 @@ final class SimulatedClient implements Masters {
     public Reply call(Request request) throws IOException {
         if (inBackground) {
             masters.members.stream().filter(SimulatedMasters.Member::isUp).forEach(up -> up.ask(request, reply -> {}));
-            return new Reply.Renewed();
+            return new Reply.Done();
         }
         SimulatedMasters.Member member = masters.members.get(turn % masters.members.size());
         CompletableFuture<Reply> reply = new CompletableFuture<>();
