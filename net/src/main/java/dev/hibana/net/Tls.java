@@ -23,6 +23,9 @@ final class Tls {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("This JDK has no " + VERSION, e);
         }
+        // No session is ever resumed, but the JDK would keep 20,000 of them for a day. A size of zero means no limit.
+        context.getClientSessionContext().setSessionCacheSize(1);
+        context.getServerSessionContext().setSessionCacheSize(1);
     }
 
     SSLEngine newEngine(boolean dialling) {
