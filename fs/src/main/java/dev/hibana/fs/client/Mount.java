@@ -19,7 +19,12 @@ public final class Mount implements AutoCloseable {
 
     /** Connects when it is first used. The network stays the caller's to close. */
     public Mount(Network network, List<Address> knownMasters, Origin origin) {
-        this.masters = new NetworkMasters(network, knownMasters);
+        this(network, knownMasters, origin, false);
+    }
+
+    /** @param proven whether another client has reached these masters, so that silence is an outage and not a mistake */
+    Mount(Network network, List<Address> knownMasters, Origin origin, boolean proven) {
+        this.masters = new NetworkMasters(network, knownMasters, proven);
         this.transport = new NetworkTransport(network);
         this.client = new FileSystemClient(masters, transport, origin, new SecureRandom().nextLong() | 1);
         this.renewer = Threads.repeat("leases", RENEW_MILLIS, client::renewLeases);

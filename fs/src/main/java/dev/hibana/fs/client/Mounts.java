@@ -35,9 +35,11 @@ public final class Mounts {
     public static synchronized FileSystemClient shared(String authority, @Nullable Path credentialsFolder)
             throws IOException {
         List<Address> masters = FsUrl.masters(authority);
+        // Its driver has been there first.
+        boolean inExecutor = given != null;
         return MOUNTS.computeIfAbsent(
                         new Key(authority, networkFor(credentialsFolder)),
-                        key -> new Mount(key.network(), masters, origin()))
+                        key -> new Mount(key.network(), masters, origin(), inExecutor))
                 .client();
     }
 

@@ -25,7 +25,8 @@ final class NetworkMasters implements Masters, AutoCloseable {
     private final AtomicInteger turn = new AtomicInteger();
     private volatile boolean answered;
 
-    NetworkMasters(Network network, List<Address> known) {
+    NetworkMasters(Network network, List<Address> known, boolean answeredAnother) {
+        this.answered = answeredAnother;
         this.members = new CopyOnWriteArrayList<>(known);
         this.connections = new Connections<>(network, MasterMessage.PROTOCOL, new Handler<>() {
             @Override
