@@ -49,5 +49,25 @@
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.hibana</groupId>
+      <artifactId>hibana-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- For benchmarks/fuzz. The targets use none of Jazzer's classes, so they compile without it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

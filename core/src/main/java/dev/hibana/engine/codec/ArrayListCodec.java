@@ -29,7 +29,7 @@ final class ArrayListCodec extends Codec {
 
     @Override
     Object read(Decoder decoder, Input in) {
-        int size = in.readLength(1);
+        int size = decoder.readPartCount(in);
         List<@Nullable Object> list = decoder.remember(new ArrayList<>(size));
         for (int i = 0; i < size; i++) {
             list.add(decoder.readPart(in));

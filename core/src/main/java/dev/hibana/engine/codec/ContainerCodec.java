@@ -124,7 +124,7 @@ final class ContainerCodec extends Codec {
     @Override
     Object read(Decoder decoder, Input in) {
         Object header = decoder.readPart(in);
-        @Nullable Object[] parts = new Object[in.readLength(1)];
+        @Nullable Object[] parts = new Object[decoder.readPartCount(in)];
         Object container = decoder.remember(create(header, parts));
         int references = Graph.references(decoder.graph());
         for (int i = 0; i < parts.length; i++) {

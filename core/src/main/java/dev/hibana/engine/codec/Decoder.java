@@ -7,13 +7,29 @@ import org.jspecify.annotations.Nullable;
 public final class Decoder {
     private final Types types;
     private @Nullable Graph graph;
+    private long partsAnnounced;
+    private boolean deep;
 
     public Decoder(Types types) {
         this.types = types;
     }
 
-    /** Reads one value or key, and leaves the input just after it. */
+    /**
+     * Reads one value or key, and leaves the input just after it.
+     *
+     * @throws EncodingException if the bytes are not a value
+     */
     public @Nullable Object read(Input in) {
+        // Checksums have passed these bytes, so bounds, casts and depth are left to the JVM's checks, which cost
+        // nothing more.
+        try {
+            return readUnguarded(in);
+        } catch (RuntimeException | StackOverflowError e) {
+            throw EncodingException.undecodable(e);
+        }
+    }
+
+    private @Nullable Object readUnguarded(Input in) {
         int tag = in.array[in.position];
         if (Scalars.isLong(tag)) {
             return Scalars.readLong(in);
@@ -75,6 +91,16 @@ public final class Decoder {
         return codec.read(this, in);
     }
 
+    /** Reads how many parts follow. Each takes a byte of its own, which bounds all that nested containers can ask for. */
+    int readPartCount(Input in) {
+        int count = in.readLength(1);
+        partsAnnounced += count;
+        if (partsAnnounced > in.array.length) {
+            throw EncodingException.damaged("more parts than bytes");
+        }
+        return count;
+    }
+
     @Nullable
     Object[] readParts(int count, Input in) {
         @Nullable Object[] parts = new Object[count];
@@ -121,6 +147,7 @@ public final class Decoder {
             return value;
         } finally {
             graph = null;
+            partsAnnounced = 0;
         }
     }
 
@@ -151,16 +178,26 @@ public final class Decoder {
                 in.skip(Long.BYTES);
                 yield readPart(in);
             }
-            case Tags.DEEP -> {
-                keepIdentities();
-                yield Nesting.onLargeStack(() -> {
-                    Object value = Objects.requireNonNull(readPart(in));
-                    Objects.requireNonNull(graph).finish();
-                    graph = null;
-                    return value;
-                });
-            }
+            case Tags.DEEP -> readDeep(in);
             default -> Codecs.builtIn(tag).read(this, in);
         };
+    }
+
+    private Object readDeep(Input in) {
+        if (deep) {
+            throw EncodingException.damaged("a deep value inside another");
+        }
+        deep = true;
+        keepIdentities();
+        try {
+            return Nesting.onStackFor(in.array.length - in.position, () -> {
+                Object value = Objects.requireNonNull(readPart(in));
+                Objects.requireNonNull(graph).finish();
+                graph = null;
+                return value;
+            });
+        } finally {
+            deep = false;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.hibana.engine.codec;
 
 import dev.hibana.HibanaException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.List;
 public final class EncodingException extends HibanaException {
     private static final long serialVersionUID = 1;
     private static final int STEPS_AT_EACH_END = 8;
+    private static final String DAMAGE = "The data is damaged, or was written by other classes.";
 
     private final String problem;
     private final String fix;
@@ -28,8 +30,16 @@ public final class EncodingException extends HibanaException {
     }
 
     static EncodingException damaged(String found) {
-        return new EncodingException(
-                "Cannot decode a value: found " + found, "The data is damaged, or was written by other classes.");
+        return new EncodingException("Cannot decode a value: found " + found, DAMAGE);
+    }
+
+    /** For whatever stopped a decoder. The exceptions of the engine and of the user's classes pass through. */
+    static RuntimeException undecodable(Throwable failure) {
+        if (failure instanceof RuntimeException own
+                && (!Codecs.isJdk(own.getClass()) || own instanceof UncheckedIOException)) {
+            return own;
+        }
+        return new EncodingException("Cannot decode a value: " + failure, DAMAGE, failure);
     }
 
     /** For a constructor or hook that failed. The JVM's own errors, such as a full heap, pass through. */

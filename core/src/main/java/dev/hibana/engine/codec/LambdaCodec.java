@@ -63,7 +63,7 @@ final class LambdaCodec extends Codec {
 
     @Override
     Object read(Decoder decoder, Input in) {
-        int captureCount = in.readLength(1);
+        int captureCount = decoder.readPartCount(in);
         if (captureCount > 0) {
             decoder.keepIdentities();
         }

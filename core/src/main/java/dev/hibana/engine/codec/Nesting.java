@@ -16,6 +16,8 @@ final class Nesting {
     /** Address space only: pages are touched as the stack grows. */
     private static final long DEEP_STACK_BYTES = 1L << 30;
 
+    private static final long LEAST_STACK_BYTES = 8 << 20;
+
     private Nesting() {}
 
     /** Unwinds to the start of the value. */
@@ -35,9 +37,15 @@ final class Nesting {
     }
 
     static <T> T onLargeStack(Supplier<T> work) {
+        return onStackFor(DEEP_LIMIT, work);
+    }
+
+    /** With room for about so many levels, so that an endless recursion in a small value ends soon. */
+    static <T> T onStackFor(int levels, Supplier<T> work) {
+        long stackBytes = Math.min(DEEP_STACK_BYTES, LEAST_STACK_BYTES + levels * (DEEP_STACK_BYTES / DEEP_LIMIT));
         try {
             return CompletableFuture.supplyAsync(
-                            work, task -> new Thread(null, task, "hibana-deep-value", DEEP_STACK_BYTES).start())
+                            work, task -> new Thread(null, task, "hibana-deep-value", stackBytes).start())
                     .join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {

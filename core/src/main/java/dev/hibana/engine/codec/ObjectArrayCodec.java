@@ -24,7 +24,7 @@ final class ObjectArrayCodec extends Codec {
 
     @Override
     Object read(Decoder decoder, Input in) {
-        @Nullable Object[] elements = decoder.remember(create(in.readLength(1)));
+        @Nullable Object[] elements = decoder.remember(create(decoder.readPartCount(in)));
         for (int i = 0; i < elements.length; i++) {
             elements[i] = decoder.readPart(in);
         }

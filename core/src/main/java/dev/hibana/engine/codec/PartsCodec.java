@@ -41,7 +41,7 @@ abstract class PartsCodec extends Codec {
 
     @Override
     Object read(Decoder decoder, Input in) {
-        Object value = build(decoder.readParts(in.readLength(1), in));
+        Object value = build(decoder.readParts(decoder.readPartCount(in), in));
         return hasIdentity() ? decoder.remember(value) : value;
     }
 

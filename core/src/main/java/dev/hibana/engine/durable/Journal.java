@@ -145,7 +145,11 @@ final class Journal {
         byte[] bytes = BlockFile.read(store, pathOf(number), number);
         ByteArrayInputStream in = new ByteArrayInputStream(bytes);
         Shapes.read(new DataInputStream(in)).admitTo(types);
-        return unchecked(new Decoder(types).read(new Input().reset(bytes, bytes.length - in.available())));
+        Object decoded = new Decoder(types).read(new Input().reset(bytes, bytes.length - in.available()));
+        if (decoded instanceof List<?> entries && entries.stream().allMatch(Entry.class::isInstance)) {
+            return unchecked(entries);
+        }
+        throw new IOException(pathOf(number) + " is damaged");
     }
 
     private String pathOf(int number) {

@@ -53,6 +53,15 @@ public final class BlockFile {
         }
     }
 
+    /** Takes memory only as the bytes come, whatever the length claims. */
+    static byte[] readBytes(DataInputStream in, int length) throws IOException {
+        byte[] bytes = in.readNBytes(Math.max(0, length));
+        if (bytes.length != length) {
+            throw new EOFException("a length of " + length + " has only " + bytes.length + " bytes after it");
+        }
+        return bytes;
+    }
+
     private static CRC32C checksumOf(int number) {
         CRC32C checksum = new CRC32C();
         checksum.update(ByteBuffer.allocate(Integer.BYTES).putInt(number).flip());
@@ -154,9 +163,11 @@ public final class BlockFile {
             }
             int expected = in.readInt();
             if (payload.length - Output.SLACK < length) {
-                payload = new byte[length + Math.min(length / 8, 8 << 10) + Output.SLACK];
+                // Read first, so that a length is believed only once its bytes have come.
+                payload = Arrays.copyOf(readBytes(in, length), length + Math.min(length / 8, 8 << 10) + Output.SLACK);
+            } else {
+                in.readFully(payload, 0, length);
             }
-            in.readFully(payload, 0, length);
             checksum.update(payload, 0, length);
             if (checksum() != expected) {
                 throw failure("is damaged");

@@ -52,7 +52,7 @@ public record Shapes(Map<String, String> byClass) {
     public static Shapes read(DataInputStream in) throws IOException {
         Map<String, String> byClass = new TreeMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            byClass.put(in.readUTF(), new String(in.readNBytes(in.readInt()), UTF_8));
+            byClass.put(in.readUTF(), new String(BlockFile.readBytes(in, in.readInt()), UTF_8));
         }
         return new Shapes(byClass);
     }

@@ -26,7 +26,7 @@ public record StoredPartitioner(byte[] encoded, List<String> classes, String cod
     }
 
     static StoredPartitioner read(DataInputStream in) throws IOException {
-        byte[] encoded = in.readNBytes(in.readInt());
+        byte[] encoded = BlockFile.readBytes(in, in.readInt());
         List<String> classes = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             classes.add(in.readUTF());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hibana.Pair;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -146,6 +147,35 @@ class RecordsTest {
         }
         List<String> names = List.of(name, other);
         assertThatThrownBy(() -> wire.types.learn(names)).hasMessageContainingAll(name, other, "Rename");
+    }
+
+    @Test
+    void bytesThatWouldExhaustTheStackOrTheHeapAreRefused() {
+        byte[] endlessPairs = new byte[1 << 20];
+        Arrays.fill(endlessPairs, (byte) Tags.PAIR);
+        byte[] aThreadForEachByte = new byte[10_000];
+        Arrays.fill(aThreadForEachByte, (byte) Tags.DEEP);
+        Output greedyLists = new Output(0);
+        for (int level = 0; level < 250_000; level++) {
+            greedyLists.writeByte(Tags.ARRAY_LIST);
+            greedyLists.writeCount(500_000);
+        }
+        byte[] setOfAListThatHoldsItself = {
+            Tags.DEEP,
+            (byte) ContainerCodec.Kind.HASH_SET.codec().tag,
+            Tags.NULL,
+            1,
+            Tags.ARRAY_LIST,
+            1,
+            Tags.REFERENCE,
+            1
+        };
+        for (byte[] bytes :
+                List.of(endlessPairs, aThreadForEachByte, greedyLists.toPaddedArray(), setOfAListThatHoldsItself)) {
+            assertThatThrownBy(() -> wire.decode(bytes))
+                    .isInstanceOf(EncodingException.class)
+                    .hasMessageContaining("damaged");
+        }
     }
 
     @Test

@@ -28,7 +28,7 @@ record Extent(int length, int tailChecksum) {
         ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
         file.read(header, 0);
         Extent extent = new Extent(header.getInt(16), header.getInt(20));
-        if (!header.flip().equals(extent.header(chunk))) {
+        if (extent.length() < 0 || !header.flip().equals(extent.header(chunk))) {
             throw new IOException("the replica's header is damaged");
         }
         return extent;

@@ -19,9 +19,13 @@ public record Entry(long timeMillis, long client, long sequence, long answeredBe
     }
 
     public static Entry decode(byte[] bytes) throws IOException {
-        if (bytes[0] != VERSION) {
+        if (bytes.length > 0 && bytes[0] != VERSION) {
             throw new IOException("The master's log has version " + bytes[0] + ", and this Hibana reads " + VERSION);
         }
-        return FORMAT.decode(ByteBuffer.wrap(bytes, 1, bytes.length - 1));
+        try {
+            return FORMAT.decode(ByteBuffer.wrap(bytes).position(1));
+        } catch (IllegalArgumentException e) {
+            throw new IOException("An entry of the master's log is damaged: " + e.getMessage(), e);
+        }
     }
 }

@@ -77,7 +77,7 @@ final class LogReader extends BaseStateMachine {
         try {
             loop.deliver(new Event.Committed(
                     Entry.decode(logged.getStateMachineLogEntry().getLogData().toByteArray())));
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException e) {
             loop.fail(e);
             throw new IllegalStateException(e);
         }

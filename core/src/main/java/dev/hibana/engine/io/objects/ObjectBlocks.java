@@ -2,6 +2,7 @@ package dev.hibana.engine.io.objects;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.hibana.Compression;
 import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.io.FileStore;
 import dev.hibana.engine.io.InputException;
@@ -98,8 +99,6 @@ public final class ObjectBlocks implements Closeable {
         int length = nextLength();
         if (length == 0) {
             return -1;
-        } else if (offset + length > split.file().size()) {
-            throw failure("is cut short");
         }
         in.skipNBytes(length);
         offset += length;
@@ -121,6 +120,10 @@ public final class ObjectBlocks implements Closeable {
         int length = header.getInt();
         if (header.getInt() != checksum(length) || length < 0 || length > LONGEST_PAYLOAD) {
             throw failure("is damaged");
+        }
+        if (split.compression() == Compression.NONE
+                && offset + length > split.file().size()) {
+            throw failure("is cut short");
         }
         payloadChecksum = header.getInt();
         ended = length == 0;
@@ -155,7 +158,7 @@ public final class ObjectBlocks implements Closeable {
         return split.path() + ", block at byte " + blockStart;
     }
 
-    private InputException failure(String what) {
+    InputException failure(String what) {
         return new InputException(place() + ": the file " + what);
     }
 

@@ -19,7 +19,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +75,10 @@ record ObjectFormat<T>(Class<T> type) implements Format<T> {
                 if (input.position() >= end && !nextBlock()) {
                     return null;
                 }
-                Object value = Objects.requireNonNull(decoder.read(input));
+                Object value = decoder.read(input);
+                if (value == null || input.position() > end) {
+                    throw blocks.failure("is damaged");
+                }
                 if (!type.isInstance(value)) {
                     throw new InputException(blocks.place() + ": a row is a "
                             + value.getClass().getName() + ", not a " + type.getName());
@@ -94,7 +96,7 @@ record ObjectFormat<T>(Class<T> type) implements Format<T> {
             if (payload == null) {
                 return false;
             }
-            for (int classes = payload.getInt(); classes > 0; classes--) {
+            for (int classes = count(payload); classes > 0; classes--) {
                 checkShape(text(payload), text(payload));
             }
             input.reset(payload.array(), payload.arrayOffset() + payload.position());
@@ -115,8 +117,17 @@ record ObjectFormat<T>(Class<T> type) implements Format<T> {
             }
         }
 
-        private static String text(ByteBuffer payload) {
-            byte[] utf8 = new byte[payload.getInt()];
+        /** Reads a number of things that follow in the block. */
+        private int count(ByteBuffer payload) {
+            int count = payload.remaining() < Integer.BYTES ? -1 : payload.getInt();
+            if (count < 0 || count > payload.remaining()) {
+                throw blocks.failure("is damaged");
+            }
+            return count;
+        }
+
+        private String text(ByteBuffer payload) {
+            byte[] utf8 = new byte[count(payload)];
             payload.get(utf8);
             return new String(utf8, UTF_8);
         }
