@@ -15,7 +15,10 @@ public final class ValuesTarget implements Target {
     private final Types types;
 
     public ValuesTarget() {
-        Stream.concat(Samples.exact(), Samples.views()).forEach(value -> seeds.add(wire.encode(value)));
+        // A Range makes up its elements, so its own hashCode would take as long as a fuzzer likes.
+        Stream.concat(Samples.exact(), Samples.views())
+                .filter(value -> !(value instanceof Samples.Range))
+                .forEach(value -> seeds.add(wire.encode(value)));
         for (int seed = 0; seed < 30; seed++) {
             seeds.add(wire.encodeKey(new RandomValues(seed).next(4)));
         }

@@ -13,6 +13,9 @@ import dev.hibana.fs.protocol.ChunkInfo;
 import dev.hibana.fs.protocol.NodeRef;
 import dev.hibana.fs.protocol.Origin;
 import dev.hibana.fs.protocol.Reply;
+import dev.hibana.net.Address;
+import dev.hibana.net.Credentials;
+import dev.hibana.net.Network;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -25,6 +28,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,6 +54,28 @@ final class FileSystemClientTest {
     @AfterAll
     static void stop() {
         cluster.close();
+    }
+
+    @Test
+    void aFirstRequestWaitsForAMasterOnlyIfItIsKnownToExist() throws Exception {
+        List<Address> masters = FsUrl.masters(FsUrl.parse(cluster.url()).authority());
+        try (Network network = new Network(Credentials.load(cluster.credentialsFolder()));
+                Mount doubtful = new Mount(network, masters, Origin.OUTSIDE);
+                Mount proven = new Mount(network, masters, Origin.OUTSIDE, true)) {
+            FutureTask<Boolean> waiting =
+                    new FutureTask<>(() -> proven.client().stat("/").folder());
+            cluster.stop("master-0");
+            try {
+                new Thread(waiting).start();
+                assertThatThrownBy(() -> doubtful.client().stat("/")).hasMessageStartingWith("Cannot connect");
+                assertThatThrownBy(() -> waiting.get(200, TimeUnit.MILLISECONDS))
+                        .isInstanceOf(TimeoutException.class);
+            } finally {
+                cluster.startMaster(0);
+                cluster.awaitNodes(4);
+            }
+            assertThat(waiting.get()).isTrue();
+        }
     }
 
     private static ChunkInfo firstChunk(String path) throws IOException {

@@ -1,4 +1,4 @@
-package dev.hibana.engine.io;
+package dev.hibana.engine.io.objects;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,11 @@ import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.codec.Types;
 import dev.hibana.engine.codec.ValuesTarget;
+import dev.hibana.engine.io.FileStores;
+import dev.hibana.engine.io.InputException;
+import dev.hibana.engine.io.IoContext;
+import dev.hibana.engine.io.RowReader;
+import dev.hibana.engine.io.Split;
 import dev.hibana.fuzz.Framing;
 import dev.hibana.fuzz.MemoryStore;
 import dev.hibana.fuzz.Target;
