@@ -30,6 +30,7 @@ final class RemoteExecutor {
 
     private @Nullable Connection<Message> connection;
     private boolean draining;
+    private volatile boolean gone;
     private volatile long bytesHeld;
 
     RemoteExecutor(Peer peer, Fleet fleet, Types types) {
@@ -62,7 +63,16 @@ final class RemoteExecutor {
         }
     }
 
+    boolean isGone() {
+        return gone;
+    }
+
     void disconnect(String reason) {
+        gone = true;
+        // A variable remembers who fetched it, so a stage left here would keep itself and all its data alive for good.
+        synchronized (this) {
+            running.clear();
+        }
         synchronized (unsent) {
             if (connection != null) {
                 connection.close(reason);
@@ -93,12 +103,13 @@ final class RemoteExecutor {
         }
     }
 
-    /** Returns whether a task may be sent. If not, the executor is about to be lost, which answers for the task. */
+    /** Returns whether a task may be sent. If not, the executor is or will be lost, which answers for the task. */
     synchronized boolean admit(long attempt, ShippedStage stage) {
-        if (!draining) {
+        boolean staying = !draining && !gone;
+        if (staying) {
             running.put(attempt, stage);
         }
-        return !draining;
+        return staying;
     }
 
     synchronized ShippedStage stageOf(long attempt) {

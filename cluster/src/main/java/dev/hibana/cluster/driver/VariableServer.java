@@ -78,6 +78,7 @@ final class VariableServer {
 
         /** Returns the executor above this one in the tree, or null at its root. */
         synchronized @Nullable Peer join(RemoteExecutor asker) {
+            holders.removeIf(RemoteExecutor::isGone);
             if (!holders.contains(asker)) {
                 holders.add(asker);
             }

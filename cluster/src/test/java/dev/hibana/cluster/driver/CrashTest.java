@@ -8,6 +8,7 @@ import static dev.hibana.cluster.launch.TestProcesses.signal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hibana.Broadcast;
 import dev.hibana.Counter;
 import dev.hibana.JobEvent;
 import dev.hibana.JobEvent.Outcome;
@@ -18,6 +19,7 @@ import dev.hibana.PairRdd;
 import dev.hibana.Partitioner;
 import dev.hibana.Rdd;
 import dev.hibana.StorageLevel;
+import java.lang.ref.WeakReference;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +103,34 @@ class CrashTest extends OnTwoProcesses {
                 .orElseThrow());
         assertThat(both.collect()).isEqualTo(numbers(2000));
         assertThat(history.uncached()).isEmpty();
+    }
+
+    @Test
+    void aTaskThatDiesWithItsExecutorKeepsNothingAlive() throws Exception {
+        WeakReference<?> captured = killATaskThatHoldsABroadcast();
+        await(() -> {
+            hibana.range(0, PARTITIONS, PARTITIONS).count();
+            System.gc();
+            return captured.get() == null;
+        });
+        await(() -> history.live().size() == 2);
+    }
+
+    private WeakReference<?> killATaskThatHoldsABroadcast() throws Exception {
+        Flag fetched = new Flag(folder, "fetched");
+        Flag killed = new Flag(folder, "killed");
+        Broadcast<Long> offset = hibana.broadcast(7L);
+        CompletableFuture<List<Long>> job = hibana.async(hibana.range(0, 1, 1).map(n -> {
+            long sum = n + offset.value();
+            fetched.raise();
+            killed.awaitRaiser();
+            return sum;
+        })::collect);
+        signal("KILL", fetched.awaitRaiser());
+        await(() -> !history.losses().isEmpty());
+        killed.raise();
+        assertThat(job.get()).containsExactly(7L);
+        return new WeakReference<>(offset);
     }
 
     @Test
