@@ -109,10 +109,13 @@ final class Link extends ByteToMessageDecoder {
                 return;
             }
             in.skipBytes(Frame.HEADER_BYTES + (int) length);
-            dispatch(
-                    Frame.of(in.getByte(start + Integer.BYTES)),
-                    in.getLong(start + Integer.BYTES + 1),
-                    in.nioBuffer(start + Frame.HEADER_BYTES, (int) length));
+            Frame kind = Frame.of(in.getByte(start + Integer.BYTES));
+            if (kind == Frame.GOODBYE) {
+                // Nothing counts after it, and closing may release the buffer.
+                in.skipBytes(in.readableBytes());
+            }
+            dispatch(kind, in.getLong(start + Integer.BYTES + 1), in.nioBuffer(start + Frame.HEADER_BYTES, (int)
+                    length));
         }
     }
 
