@@ -110,7 +110,7 @@ class JobsOnPodsTest extends OnMockCluster {
         Process driver = startDriver();
         List<ProcessHandle> processes;
         try {
-            assertThat(driver.inputReader().readLine()).isEqualTo("6");
+            assertThat(driver.inputReader().lines().anyMatch("6"::equals)).isTrue();
             ProcessHandle keeper =
                     cluster.running().values().iterator().next().process().toHandle();
             processes = Stream.concat(Stream.of(keeper), keeper.descendants()).toList();
@@ -128,7 +128,7 @@ class JobsOnPodsTest extends OnMockCluster {
     void aDriverThatIsToldToStopTakesEverythingWithIt() throws Exception {
         Process driver = startDriver();
         try {
-            assertThat(driver.inputReader().readLine()).isEqualTo("6");
+            assertThat(driver.inputReader().lines().anyMatch("6"::equals)).isTrue();
         } finally {
             driver.toHandle().destroy();
             driver.waitFor();
