@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Times a fresh application's first query, on a CSV file and on the dataset that another has published from it. */
 public final class Sharing {
-    private static final int ORDERS = 6_000_000;
+    private static final int ORDERS = 20_000_000;
     private static final int CUSTOMERS = 200_000;
 
     record Order(long id, long customer, LocalDate day, String product, int quantity, double price) {}
@@ -25,7 +25,7 @@ public final class Sharing {
     private Sharing() {}
 
     public static void run(String[] unused) throws Exception {
-        Path source = Workshop.once("orders-csv", folder -> {
+        Path source = Workshop.once("orders-csv-" + ORDERS, folder -> {
             SplittableRandom random = new SplittableRandom(1);
             try (BufferedWriter out = Files.newBufferedWriter(folder.resolve("orders.csv"))) {
                 out.write("id,customer,day,product,quantity,price\n");

@@ -1,5 +1,6 @@
 package dev.hibana.engine.cache;
 
+import dev.hibana.engine.pipeline.DecodedRows;
 import dev.hibana.engine.codec.Decoder;
 import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Input;
@@ -116,13 +117,12 @@ public final class Rows implements AutoCloseable {
             return decoder.read(input);
         }
 
-        /** Stands at the next row once {@link #hasNext} has returned true, for a caller that decodes by itself. */
-        public Input input() {
-            return input;
-        }
-
-        /** Where the rows that {@link #input} holds end. */
-        public int chunkEnd() {
+        /** As {@link DecodedRows.Chunks#next}, for a caller that decodes by itself. */
+        public int nextChunk(Input in) {
+            if (!nextChunk()) {
+                return 0;
+            }
+            in.reset(input.array(), input.position());
             return chunkEnd;
         }
 

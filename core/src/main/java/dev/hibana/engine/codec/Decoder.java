@@ -53,6 +53,17 @@ public final class Decoder {
                 : null;
     }
 
+    /** Steps into the next value if it is a pair whose two halves can be read apart, as they share no object. */
+    public boolean entersPair(Input in) {
+        if (in.array[in.position] != Tags.PAIR) {
+            return false;
+        }
+        int key = in.array[in.position + 1];
+        boolean apart = Scalars.isLong(key) || Scalars.isInt(key) || key >= Tags.SHORT_STRING;
+        in.position += apart ? 1 : 0;
+        return apart;
+    }
+
     /** Completes a value that is no part of another. */
     void endValue() {
         if (graph != null) {

@@ -1,5 +1,6 @@
 package dev.hibana.engine.executor;
 
+import dev.hibana.engine.pipeline.DecodedRows;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 import static java.util.Objects.requireNonNull;
 
@@ -10,9 +11,6 @@ import dev.hibana.engine.cache.KeptPartition;
 import dev.hibana.engine.cache.PartitionCache;
 import dev.hibana.engine.cache.PartitionId;
 import dev.hibana.engine.cache.Rows;
-import dev.hibana.engine.codec.ClassReader;
-import dev.hibana.engine.codec.Decoder;
-import dev.hibana.engine.codec.Input;
 import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.memory.DataLostException;
 import dev.hibana.engine.operators.MapPartitions;
@@ -130,7 +128,17 @@ final class TaskCache implements AutoCloseable {
     }
 
     private Cursor decode(PartitionId id, Rows rows, RunningStep step, Sink<?> out) {
-        return (Cursor) step.specialize(Decoding.class, rows, id, run.executor.cache(), step, out);
+        Rows.Reader reader = rows.reader(run.workspace.decoder());
+        DecodedRows.Chunks chunks = in -> {
+            try {
+                return reader.nextChunk(in);
+            } catch (DataLostException e) {
+                // The task's next attempt then computes the partition again.
+                run.executor.cache().drop(id);
+                throw e;
+            }
+        };
+        return (Cursor) step.specialize(DecodedRows.class, chunks, run.workspace.decoder(), step.rowsPerAdvance(), out);
     }
 
     static final class Keeping implements Sink<Object> {
@@ -152,48 +160,6 @@ final class TaskCache implements AutoCloseable {
                 throw site.blame(thrown);
             }
             out.accept(row);
-        }
-    }
-
-    static final class Decoding implements Cursor {
-        private final Decoder decoder;
-        private final Rows.Reader rows;
-        private final PartitionId id;
-        private final PartitionCache cache;
-        private final int rowsPerAdvance;
-        private final Sink<Object> out;
-
-        Decoding(Rows rows, PartitionId id, PartitionCache cache, RunningStep step, Sink<Object> out) {
-            this.decoder = step.workspace().decoder();
-            this.rows = rows.reader(decoder);
-            this.id = id;
-            this.cache = cache;
-            this.rowsPerAdvance = step.rowsPerAdvance();
-            this.out = out;
-        }
-
-        @Override
-        public boolean advance() {
-            try {
-                if (!rows.hasNext()) {
-                    return false;
-                }
-                Input in = rows.input();
-                ClassReader reader = decoder.readerOfNext(in);
-                int end = rows.chunkEnd();
-                int left = rowsPerAdvance;
-                for (; reader != null && left > 0 && in.position() < end && reader.reads(in); left--) {
-                    out.accept(reader.next(decoder, in));
-                }
-                for (; left > 0 && in.position() < end; left--) {
-                    out.accept(unchecked(decoder.read(in)));
-                }
-                return true;
-            } catch (DataLostException e) {
-                // The task's next attempt then computes the partition again.
-                cache.drop(id);
-                throw e;
-            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.hibana.engine.operators;
 
+import dev.hibana.engine.pipeline.DecodedRows;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
 import dev.hibana.engine.codec.Decoder;
@@ -27,8 +28,15 @@ public record ReadStored<T>(
     @Override
     public Cursor open(Step step, Sink<T> out) {
         PartReader part = step.own(new PartReader(stored, step.partition(), step.io()));
-        return (Cursor)
-                step.specialize(Reading.class, part, step.workspace().decoder(), expected, step.rowsPerAdvance(), out);
+        Object checked = expected == null ? out : step.specialize(Checking.class, expected, out);
+        DecodedRows.Chunks blocks = in -> {
+            int end = part.next();
+            if (end > 0) {
+                in.reset(part.block(), 0);
+            }
+            return end;
+        };
+        return (Cursor) step.specialize(DecodedRows.class, blocks, step.workspace().decoder(), step.rowsPerAdvance(), checked);
     }
 
     @Override
@@ -46,40 +54,19 @@ public record ReadStored<T>(
         return 1 << 20;
     }
 
-    static final class Reading implements Cursor {
-        private final PartReader part;
-        private final Decoder decoder;
-        private final @Nullable RowType expected;
-        private final int rowsPerAdvance;
+    static final class Checking implements Sink<Object> {
+        private final RowType expected;
         private final Sink<Object> out;
-        private final Input input = new Input();
-        private int end;
 
-        Reading(PartReader part, Decoder decoder, @Nullable RowType expected, int rowsPerAdvance, Sink<Object> out) {
-            this.part = part;
-            this.decoder = decoder;
+        Checking(RowType expected, Sink<Object> out) {
             this.expected = expected;
-            this.rowsPerAdvance = rowsPerAdvance;
             this.out = out;
         }
 
         @Override
-        public boolean advance() {
-            if (input.position() == end) {
-                end = part.next();
-                if (end == 0) {
-                    return false;
-                }
-                input.reset(part.block(), 0);
-            }
-            for (int i = 0; i < rowsPerAdvance && input.position() < end; i++) {
-                Object row = decoder.read(input);
-                if (expected != null) {
-                    expected.check(row);
-                }
-                out.accept(unchecked(row));
-            }
-            return true;
+        public void accept(Object row) {
+            expected.check(row);
+            out.accept(row);
         }
     }
 }
