@@ -1,11 +1,11 @@
 package dev.hibana.engine.cache;
 
-import dev.hibana.engine.pipeline.DecodedRows;
 import dev.hibana.engine.codec.Decoder;
 import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Input;
 import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.memory.Blob;
+import dev.hibana.engine.pipeline.DecodedRows;
 import dev.hibana.engine.pipeline.Sink;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

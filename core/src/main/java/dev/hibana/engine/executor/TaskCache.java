@@ -1,6 +1,5 @@
 package dev.hibana.engine.executor;
 
-import dev.hibana.engine.pipeline.DecodedRows;
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +14,7 @@ import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.memory.DataLostException;
 import dev.hibana.engine.operators.MapPartitions;
 import dev.hibana.engine.pipeline.Cursor;
+import dev.hibana.engine.pipeline.DecodedRows;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.pipeline.Site;
 import java.util.ArrayList;

@@ -1,13 +1,9 @@
 package dev.hibana.engine.operators;
 
-import dev.hibana.engine.pipeline.DecodedRows;
-import static dev.hibana.engine.pipeline.Casts.unchecked;
-
-import dev.hibana.engine.codec.Decoder;
-import dev.hibana.engine.codec.Input;
 import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.lineage.Step;
 import dev.hibana.engine.pipeline.Cursor;
+import dev.hibana.engine.pipeline.DecodedRows;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.stored.PartReader;
 import dev.hibana.engine.stored.RowType;
@@ -36,7 +32,8 @@ public record ReadStored<T>(
             }
             return end;
         };
-        return (Cursor) step.specialize(DecodedRows.class, blocks, step.workspace().decoder(), step.rowsPerAdvance(), checked);
+        return (Cursor)
+                step.specialize(DecodedRows.class, blocks, step.workspace().decoder(), step.rowsPerAdvance(), checked);
     }
 
     @Override
