@@ -55,6 +55,7 @@
       <includes>
         <include>dev.hibana:hibana-cli</include>
         <include>dev.hibana:hibana-hadoop</include>
+        <include>dev.hibana:hibana-hadoop-jobs</include>
         <include>dev.hibana:hibana-yarn</include>
         <include>dev.hibana:hibana-kubernetes</include>
       </includes>

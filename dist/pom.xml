@@ -29,6 +29,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hibana</groupId>
+      <artifactId>hibana-hadoop-jobs</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hibana</groupId>
       <artifactId>hibana-yarn</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
