@@ -67,7 +67,7 @@ final class Attempt {
         try {
             plan.mark().requireVisible();
             Attempt attempt = new Attempt(LocalJob.of(plan, step.io()).newConfiguration(), plan.id(), type, step);
-            attempt.runAndCommit(work);
+            attempt.runAndCommit(self -> plan.turns().run(self, work));
             step.function(plan.reports())
                     .add(List.of(new JobProgress.Report(type == TaskType.MAP, attempt.reporter.encodeCounters())));
         } catch (Throwable thrown) {

@@ -20,11 +20,19 @@ final class HadoopLogs {
             set("org.apache.hadoop", Level.WARNING);
             set(JOB, Level.INFO);
             // It has no URL and no uber mode to tell of.
-            Logger.getLogger(JOB)
-                    .setFilter(record -> !record.getMessage().matches("The url to track.*|.* uber mode .*"));
+            drop(JOB, "The url to track.*|.* uber mode .*");
+            // Of an attempt that failed before it wrote, and of a failure that the job reports too.
+            drop("org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter", "Could not delete .*/attempt_[^/]*");
+            drop("org.apache.hadoop.streaming.PipeMapRed", "configuration exception");
             set("org.apache.hadoop.util.NativeCodeLoader", Level.SEVERE);
             set("org.apache.hadoop.mapreduce.JobResourceUploader", Level.SEVERE);
         }
+    }
+
+    private static void drop(String name, String messages) {
+        Logger logger = Logger.getLogger(name);
+        logger.setFilter(record -> !String.valueOf(record.getMessage()).matches(messages));
+        ADJUSTED.add(logger);
     }
 
     private static void set(String name, Level level) {

@@ -3,6 +3,7 @@ package dev.hibana.hadoop.jobs;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
 
@@ -19,7 +20,7 @@ public final class JarMain {
         try {
             mainMethod(args[0]).invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
         } catch (InvocationTargetException e) {
-            throw e.getCause();
+            throw Explanations.ofProgram(Objects.requireNonNullElse(e.getCause(), e));
         }
     }
 

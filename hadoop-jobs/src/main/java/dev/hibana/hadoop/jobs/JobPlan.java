@@ -3,6 +3,7 @@ package dev.hibana.hadoop.jobs;
 import dev.hibana.Accumulator;
 import dev.hibana.engine.codec.Closure;
 import dev.hibana.hadoop.HadoopSettings;
+import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.io.WritableUtils;
 
@@ -14,15 +15,17 @@ record JobPlan(
         byte[] credentials,
         CachedFiles cache,
         OutputMark mark,
+        Turns turns,
         Closure<Accumulator<List<JobProgress.Report>>> reports) {
-    static JobPlan of(
-            Submission job, CachedFiles cache, OutputMark mark, Accumulator<List<JobProgress.Report>> reports) {
+    static JobPlan of(Submission job, CachedFiles cache, OutputMark mark, Accumulator<List<JobProgress.Report>> reports)
+            throws IOException {
         return new JobPlan(
                 job.id().toString(),
                 HadoopSettings.of(job.configuration()),
                 WritableUtils.toByteArray(job.configuration().getCredentials()),
                 cache,
                 mark,
+                Turns.of(job.configuration()),
                 Closure.of(reports));
     }
 }

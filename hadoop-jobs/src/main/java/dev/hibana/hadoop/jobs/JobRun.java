@@ -153,7 +153,7 @@ final class JobRun {
 
     /** Hadoop's client tells a program only that its job failed, so the cause is logged here. */
     private void report(Throwable failure) {
-        String reason = failure instanceof HibanaException ? String.valueOf(failure.getMessage()) : failure.toString();
+        String reason = Explanations.ofJob(failure);
         if (failure instanceof JobCancelledException) {
             synchronized (this) {
                 reason = Objects.requireNonNullElse(killedBecause, reason);

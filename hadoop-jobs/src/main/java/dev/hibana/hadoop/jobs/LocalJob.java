@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -35,6 +36,7 @@ final class LocalJob implements AutoCloseable {
         this.id = id;
         this.configuration = configuration;
         this.folder = folder;
+        Limits.init(configuration); // Left to itself it reads the site's files, and misses the job's own settings.
         this.links = new CacheLinks(cache, folder, onDriver);
         listFiles(MRJobConfig.CACHE_LOCALFILES, cache, false);
         listFiles(MRJobConfig.CACHE_LOCALARCHIVES, cache, true);

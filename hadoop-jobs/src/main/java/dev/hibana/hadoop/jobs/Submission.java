@@ -12,6 +12,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.split.JobSplit;
 import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
 import org.apache.hadoop.security.Credentials;
@@ -25,6 +26,7 @@ record Submission(JobID id, Path folder, JobConf configuration, List<Split> spli
         configuration.addResource(folder.resolve(JOB_FILE).toUri().toURL());
         configuration.setClassLoader(classes);
         configuration.setCredentials(credentials);
+        commitWholeJobs(configuration);
         if (Files.exists(folder.resolve("job.jar"))) {
             classes.add(folder.resolve("job.jar"));
         }
@@ -40,6 +42,15 @@ record Submission(JobID id, Path folder, JobConf configuration, List<Split> spli
                     Math.max(0, index[i].getInputDataLength())));
         }
         return new Submission(id, folder, configuration, splits);
+    }
+
+    /** Hadoop's default shows each task's files at once, so a job that fails leaves a part of its output. */
+    private static void commitWholeJobs(JobConf configuration) {
+        String setting = FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION;
+        String[] sources = configuration.getPropertySources(setting);
+        if (sources == null || List.of(sources).contains("mapred-default.xml")) {
+            configuration.setInt(setting, 1);
+        }
     }
 
     String jobFile() {

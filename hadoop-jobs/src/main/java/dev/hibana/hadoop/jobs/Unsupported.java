@@ -2,6 +2,9 @@ package dev.hibana.hadoop.jobs;
 
 import dev.hibana.HibanaException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -31,6 +34,9 @@ final class Unsupported {
                     "org.apache.hadoop.mapreduce.task.reduce.Shuffle",
                     "Replacing the shuffle"));
 
+    private static final Pattern TASK_VARIABLES =
+            Pattern.compile("(mapreduce\\.(map|reduce)|mapred\\.child)\\.env(\\..+)?");
+
     private Unsupported() {}
 
     static void refuseSettingsOf(JobConf job) {
@@ -40,6 +46,24 @@ final class Unsupported {
                 throw new HibanaException(setting.feature() + " is not supported on Hibana, and the job asks for it"
                         + " with " + setting.name() + "=" + value + ". Remove that setting.");
             }
+        }
+        for (Map.Entry<String, String> setting : job) {
+            if (TASK_VARIABLES.matcher(setting.getKey()).matches()) {
+                refuseVariables(job, setting.getKey());
+            }
+        }
+    }
+
+    /** A site's are for Hadoop's own containers, and those that a program sets cannot be taken out of its jar. */
+    private static void refuseVariables(JobConf job, String name) {
+        List<String> sources = List.of(Objects.requireNonNullElse(job.getPropertySources(name), new String[0]));
+        String message = name + " is not supported on Hibana, whose tasks are threads. Set the variables where the"
+                + " executors start, or use Streaming's -cmdenv.";
+        if (sources.contains("from command line")) {
+            throw new HibanaException(message);
+        }
+        if (sources.contains("programmatically")) {
+            System.getLogger(Unsupported.class.getName()).log(System.Logger.Level.WARNING, message);
         }
     }
 

@@ -21,6 +21,7 @@ import javax.tools.ToolProvider;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -98,6 +99,17 @@ class JobLifeTest {
     }
 
     @Test
+    void leavesNoPartOfAJobWhoseLastTaskFails() throws Exception {
+        Job job = job();
+        job.setNumReduceTasks(2);
+        job.setReducerClass(SecondFails.class);
+
+        assertThat(job.waitForCompletion(false)).isFalse();
+        assertThat(COMMITTER_CALLS).endsWith("abortJob FAILED");
+        assertThat(output()).isEmpty();
+    }
+
+    @Test
     void killsAJob() throws Exception {
         Job job = job();
         job.setMapperClass(StuckMapper.class);
@@ -128,6 +140,25 @@ class JobLifeTest {
         assertThatThrownBy(job::submit)
                 .hasMessageContainingAll("Skipping bad records", "mapreduce.map.skip.maxrecords=5");
         assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void refusesVariablesThatTasksWouldNotGet() throws Exception {
+        assertThatThrownBy(job("-Dmapreduce.map.env=TZ=UTC")::submit)
+                .hasMessageContainingAll("mapreduce.map.env is not supported", "-cmdenv");
+    }
+
+    @Test
+    void namesAStreamingCommandThatCannotStart() throws Exception {
+        JobConf job = Runner.HIBANA.configuration(folder);
+        job.set("mapred.mapper.class", "org.apache.hadoop.streaming.PipeMapper");
+        job.set("stream.map.streamprocessor", folder.resolve("absent.py").toString());
+        job.set(FileInputFormat.INPUT_DIR, folder.resolve("in").toString());
+        job.set(FileOutputFormat.OUTDIR, folder.resolve("out").toString());
+        Job submitted = Job.getInstance(job);
+
+        assertThat(submitted.waitForCompletion(false)).isFalse();
+        assertThat(submitted.getStatus().getFailureInfo()).contains("Cannot run program", "absent.py", "-files");
     }
 
     @Test
@@ -211,6 +242,16 @@ class JobLifeTest {
                     Character.toString((int) key.get()),
                     StreamSupport.stream(values.spliterator(), false).count());
             failOnce(context);
+        }
+    }
+
+    /** The first partition's task starts first, and has been committed by the second's last attempt. */
+    static final class SecondFails extends Reducer<LongWritable, Text, LongWritable, Text> {
+        @Override
+        protected void setup(Context context) throws IOException {
+            if (context.getTaskAttemptID().getTaskID().getId() == 1) {
+                throw new IOException("The second task fails");
+            }
         }
     }
 

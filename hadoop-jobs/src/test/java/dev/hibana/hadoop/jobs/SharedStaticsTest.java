@@ -1,0 +1,70 @@
+package dev.hibana.hadoop.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import example.jobs.Mappers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Jobs that were written for a JVM of their own. */
+@Timeout(240)
+class SharedStaticsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void countsRightWithAWordInAStaticField() throws Exception {
+        Path in = Files.createDirectory(folder.resolve("in"));
+        for (String word : List.of("a", "b", "c", "d")) {
+            Files.writeString(in.resolve(word), (word + "\n").repeat(20));
+        }
+        Job job = Job.getInstance(Runner.HIBANA.configuration(folder));
+        FileInputFormat.setInputPaths(job, Runner.path(in));
+        FileOutputFormat.setOutputPath(job, Runner.path(folder.resolve("out")));
+        job.setMapperClass(Mappers.StaticWord.class);
+        job.setReducerClass(IntSumReducer.class);
+        job.setOutputKeyClass(Text.class);
+        job.setOutputValueClass(IntWritable.class);
+
+        assertThat(job.waitForCompletion(false)).isTrue();
+        assertThat(folder.resolve("out/part-r-00000")).hasContent("a\t20\nb\t20\nc\t20\nd\t20\n");
+    }
+
+    @Test
+    void findsAFieldThatAHelperAssignsInAMapperOfOneInput() throws IOException {
+        JobConf job = new JobConf(false);
+        job.set("mapreduce.input.multipleinputs.dir.mappers", "in;" + Mappers.Numbering.class.getName());
+
+        assertThat(SharedStatics.firstOf(job)).isEqualTo("example.jobs.Mappers$Sequence.last");
+    }
+
+    @Test
+    void letsTasksRunTogetherIfTheyOnlyUseConstants() throws IOException {
+        JobConf job = new JobConf(false);
+        job.set(MRJobConfig.MAP_CLASS_ATTR, Mappers.Constants.class.getName());
+
+        assertThat(SharedStatics.firstOf(job)).isNull();
+    }
+
+    @Test
+    void takesAJobsWordThatItIsThreadSafe() throws IOException {
+        JobConf job = new JobConf(false);
+        job.set(MRJobConfig.MAP_CLASS_ATTR, Mappers.StaticWord.class.getName());
+        job.setBoolean(Turns.THREAD_SAFE, true);
+
+        assertThat(Turns.of(job).needed()).isFalse();
+    }
+}
