@@ -20,6 +20,7 @@ final class Gauges {
     private static final int HEAP_SLACK_KIB = 2_048;
     private static final int THREAD_SLACK = 3;
     private static final int HANDLE_SLACK = 5;
+    private static final int SCRATCH_SLACK_KIB = 16_384;
     private static final int LEAST_SAMPLES = 4;
 
     /** Samples of one figure, which may drift by its slack. */
@@ -62,6 +63,7 @@ final class Gauges {
         sample(label + ", heap KiB", HEAP_SLACK_KIB, Long.parseLong(text.substring(text.lastIndexOf(' ') + 1)) >> 10);
         sample(label + ", threads", THREAD_SLACK, countOf(process, "task"));
         sample(label + ", file handles", HANDLE_SLACK, countOf(process, "fd"));
+        sample(label + ", nameless files KiB", SCRATCH_SLACK_KIB, namelessBytes(process) >> 10);
     }
 
     /** Prints every series that is long enough to judge, and returns the names of those that have grown. */
@@ -97,6 +99,21 @@ final class Gauges {
             }
         });
         return bytes.get();
+    }
+
+    /** Spill files lose their names once they are open, so no folder shows them. */
+    private static long namelessBytes(ProcessHandle process) throws IOException {
+        long bytes = 0;
+        try (Stream<Path> handles = Files.list(Path.of("/proc", "" + process.pid(), "fd"))) {
+            for (Path handle : handles.toList()) {
+                try {
+                    bytes += Files.readSymbolicLink(handle).toString().endsWith(" (deleted)") ? Files.size(handle) : 0;
+                } catch (NoSuchFileException closedMeanwhile) {
+                    // It holds nothing now.
+                }
+            }
+        }
+        return bytes;
     }
 
     private static long countOf(ProcessHandle process, String what) throws IOException {
