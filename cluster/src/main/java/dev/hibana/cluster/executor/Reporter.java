@@ -82,6 +82,11 @@ final class Reporter {
         }
     }
 
+    /** Unlike {@link #report}, this never waits for the tasks' output to be read. */
+    void reportNeverStarted(long attempt) {
+        send(new Message.Cancelled(attempt));
+    }
+
     private void deliver(long attempt, TaskOutcome outcome) throws IOException {
         if (outcome instanceof TaskOutcome.Finished finished) {
             try (Rows rows = finished.result()) {

@@ -47,7 +47,9 @@ final class Session {
     private final BlockingQueue<Runnable> queued = new LinkedBlockingQueue<>();
     private final long key;
     private final Map<Long, LoadedStage.Lazy> stages = new HashMap<>();
-    private final Map<Long, TaskControl> running = new ConcurrentHashMap<>();
+    private final Map<Long, Launched> unfinished = new ConcurrentHashMap<>();
+
+    private record Launched(Runnable work, TaskControl control) {}
 
     Session(Order.Begin begin, Connection<Message> connection, ExecutorBootstrap bootstrap, Types types) {
         key = begin.key();
@@ -90,10 +92,7 @@ final class Session {
         } else if (order instanceof Order.Retire retire) {
             stages.remove(retire.plan());
         } else if (order instanceof Order.Cancel cancel) {
-            TaskControl control = running.get(cancel.attempt());
-            if (control != null) {
-                control.cancel();
-            }
+            cancel(cancel.attempt());
         } else if (order instanceof Order.DropMapOutput drop) {
             executor.dropMapOutput(drop.shuffleId(), drop.attempt());
         } else if (order instanceof Order.DropShuffle drop) {
@@ -110,16 +109,31 @@ final class Session {
     private void launch(Order.Launch launch) {
         LoadedStage.Lazy stage = requireNonNull(stages.get(launch.plan()));
         TaskControl control = new TaskControl();
-        running.put(launch.attempt(), control);
-        slots.execute(() -> {
+        Runnable work = () -> {
             TaskOutcome outcome = run(launch, stage, control);
-            running.remove(launch.attempt());
+            unfinished.remove(launch.attempt());
             reporter.report(launch.attempt(), outcome);
             // Others will fetch some of it: a reducer its input, or a replacement its share of the cache.
             if (executor.pool().bytesInMemory() > BULK_BYTES) {
                 DirectSocket.expectBulk();
             }
-        });
+        };
+        unfinished.put(launch.attempt(), new Launched(work, control));
+        slots.execute(work);
+    }
+
+    /** A task that stayed in the queue behind a long one would seem to ignore this, and have its executor replaced. */
+    private void cancel(long attempt) {
+        Launched task = unfinished.get(attempt);
+        if (task == null) {
+            return;
+        }
+        if (queued.remove(task.work())) {
+            unfinished.remove(attempt);
+            reporter.reportNeverStarted(attempt);
+        } else {
+            task.control().cancel();
+        }
     }
 
     private TaskOutcome run(Order.Launch launch, LoadedStage.Lazy code, TaskControl control) {

@@ -13,6 +13,8 @@ import dev.hibana.JobEvent;
 import dev.hibana.JobEvent.Outcome;
 import dev.hibana.JobEvent.TaskStarted;
 import dev.hibana.Rdd;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +85,35 @@ class StragglerTest extends OnTwoProcesses {
         assertThat(rows).isEqualTo(numbers(PARTITIONS));
         assertThat(history.all(TaskStarted.class)).anyMatch(task -> task.backup() && task.partition() == 1);
         assertThat(history.losses()).isEmpty();
+    }
+
+    @Test
+    void c3TasksQueuedBehindAStragglerEndWithoutWaitingForIt() throws Exception {
+        Flag slow = new Flag(folder, "slow");
+        Flag released = new Flag(folder, "released");
+        int tasks = 2_000;
+        Rdd<Long> rows = hibana.range(0, tasks, tasks).filter(n -> {
+            if (n == tasks / 2 && slow.raise()) {
+                while (!Files.exists(Path.of(released.file()))) {
+                    Thread.interrupted();
+                    LockSupport.parkNanos(10_000_000);
+                }
+            }
+            return true;
+        });
+        try {
+            assertThat(rows.count()).isEqualTo(tasks);
+            await(() -> unfinishedTasks() <= 1);
+        } finally {
+            released.raise();
+        }
+        await(() -> unfinishedTasks() == 0);
+        assertThat(history.losses()).isEmpty();
+    }
+
+    private int unfinishedTasks() {
+        return history.all(TaskStarted.class).size()
+                - history.all(JobEvent.TaskEnded.class).size();
     }
 
     @Test
