@@ -20,17 +20,11 @@ final class BackupPolicy {
                 && !attempt.cancelled
                 && attempt.twin == null
                 && attempt.backups < MOST_BACKUPS
-                && !hasSideEffects(stage)
+                && !stage.hasSideEffects()
                 && stage.pending.hasOnlyBackups()
                 && !stage.pending.contains(attempt.task)
                 && stage.times.count() > 0
                 && expectedTime(attempt, age) > stage.times.medianSinceLaunch() * 3 / 2;
-    }
-
-    private static boolean hasSideEffects(Stage stage) {
-        return stage instanceof Stage.Result result
-                ? result.owner.job.sideEffects()
-                : ((Stage.Mapping) stage).wide.write().hasSideEffects();
     }
 
     /** An executor that was slow at its last task will be slow at this one, and a late backup could not catch up. */

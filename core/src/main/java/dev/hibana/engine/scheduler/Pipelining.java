@@ -17,7 +17,7 @@ final class Pipelining {
     /** How many tasks to queue now behind those that the executor is running. */
     static long batch(Cluster cluster, Stage stage, Worker worker) {
         // Without backups, nothing would rescue a task that is queued behind a long one.
-        if (worker.running > worker.slots || (stage instanceof Stage.Result result && result.owner.job.sideEffects())) {
+        if (worker.running > worker.slots || stage.hasSideEffects()) {
             return 0;
         }
         long perSlot = Math.min(TASKS_PER_SLOT - 1, LONGEST_QUEUE / Math.max(1, stage.times.recent()));

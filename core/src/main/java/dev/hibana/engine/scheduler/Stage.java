@@ -52,6 +52,9 @@ abstract sealed class Stage permits Stage.Mapping, Stage.Result {
 
     abstract Dependency.@Nullable Wide writes();
 
+    /** Whether its tasks act on the world outside, so that none may run twice at once. */
+    abstract boolean hasSideEffects();
+
     int tasks() {
         return running.length;
     }
@@ -74,7 +77,7 @@ abstract sealed class Stage permits Stage.Mapping, Stage.Result {
     /** A stage that writes a shuffle, shared by all the jobs that need it. */
     static final class Mapping extends Stage {
         final Shuffle shuffle;
-        final Dependency.Wide wide;
+        private final Dependency.Wide wide;
 
         Mapping(Dependency.Wide wide, Shuffle shuffle, Catalog catalog) {
             super(shuffle.stageId, shuffle.stageAttempts, wide.parent(), shuffle.maps(), catalog);
@@ -100,6 +103,11 @@ abstract sealed class Stage permits Stage.Mapping, Stage.Result {
         @Override
         Dependency.Wide writes() {
             return wide;
+        }
+
+        @Override
+        boolean hasSideEffects() {
+            return wide.write().hasSideEffects();
         }
     }
 
@@ -130,6 +138,11 @@ abstract sealed class Stage permits Stage.Mapping, Stage.Result {
         @Override
         Dependency.@Nullable Wide writes() {
             return null;
+        }
+
+        @Override
+        boolean hasSideEffects() {
+            return owner.job.sideEffects();
         }
     }
 }
