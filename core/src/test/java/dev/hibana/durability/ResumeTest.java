@@ -11,6 +11,7 @@ import dev.hibana.Pair;
 import dev.hibana.PairRdd;
 import dev.hibana.Partitioner;
 import dev.hibana.Rdd;
+import dev.hibana.SaveOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -211,6 +213,38 @@ class ResumeTest {
         Path notOurs = Files.writeString(files.resolve("out/notes.txt"), "mine");
         assertThatThrownBy(() -> failing(saving(40))).hasMessageContaining("already exists");
         assertThat(notOurs).exists();
+    }
+
+    /** Leaves what a kill would, between the publication of a save and the journal's note of it. */
+    private void killJustAfter(Consumer<Hibana> save) throws IOException {
+        List<Path> noted = failing(hibana -> {
+            save.accept(hibana);
+            return Stored.files(folder, "journal-");
+        });
+        Files.delete(noted.get(0).resolveSibling("journal-" + (noted.size() - 1)));
+    }
+
+    @Test
+    void anOutputThatWasPublishedButNotYetJournaledIsTheRunsOwn() throws IOException {
+        Path out = files.resolve("out");
+        SaveOptions plain = SaveOptions.defaults();
+        for (SaveOptions options : List.of(plain, plain.withSingleFile(), plain.withFolderPerKey())) {
+            Path target = out.resolve(options.singleFile() + "-" + options.folderPerKey());
+            Consumer<Hibana> save =
+                    hibana -> hibana.range(0, 10, 2).keyBy(n -> n % 2).saveAsTextFile(target, options);
+            killJustAfter(save);
+            long rows = succeeding(hibana -> {
+                save.accept(hibana);
+                return hibana.textFile(target).count();
+            });
+            assertThat(rows).isEqualTo(10);
+        }
+
+        killJustAfter(hibana -> hibana.range(0, 10, 2).saveAsTextFile(out.resolve("edited")));
+        Path edited = Files.writeString(out.resolve("edited/part-00000"), "mine");
+        assertThatThrownBy(() -> killJustAfter(hibana -> hibana.range(0, 10, 2).saveAsTextFile(out.resolve("edited"))))
+                .hasMessageContaining("already exists");
+        assertThat(edited).hasContent("mine");
     }
 
     @Test

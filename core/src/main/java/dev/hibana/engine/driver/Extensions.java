@@ -2,7 +2,9 @@ package dev.hibana.engine.driver;
 
 import dev.hibana.Hibana;
 import dev.hibana.Rdd;
+import dev.hibana.SaveOptions;
 import dev.hibana.engine.io.IoContext;
+import dev.hibana.engine.io.Saver;
 import dev.hibana.engine.io.Source;
 import dev.hibana.engine.lineage.Operator;
 import java.util.List;
@@ -25,6 +27,11 @@ public final class Extensions {
 
     public static <T> Rdd<T> read(Hibana hibana, Source<T> source) {
         return ((Application) hibana).read(source);
+    }
+
+    /** Has a dataset saved, unless an earlier attempt of a resumed run did that with an equal format and options. */
+    public static void save(Rdd<?> rows, String path, Object format, SaveOptions options, Saver saver) {
+        ((RddActions<?>) rows).save(path, format, options, saver);
     }
 
     /** Runs an operator on each partition, and returns what one attempt at each gave, in order. */

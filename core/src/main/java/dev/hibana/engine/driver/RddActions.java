@@ -23,7 +23,9 @@ import dev.hibana.engine.codec.FunctionBinding;
 import dev.hibana.engine.codec.Ordering;
 import dev.hibana.engine.durable.Durability;
 import dev.hibana.engine.executor.Failures;
+import dev.hibana.engine.io.PendingFiles;
 import dev.hibana.engine.io.SaveFormat;
+import dev.hibana.engine.io.Saver;
 import dev.hibana.engine.io.output.PendingOutput;
 import dev.hibana.engine.lineage.Dataset;
 import dev.hibana.engine.lineage.Operator;
@@ -261,18 +263,23 @@ abstract class RddActions<T> implements Rdd<T>, DriverOnly {
         return then(new FoldRows<T, A>(capture(zero), capture(add)));
     }
 
-    private void save(String path, SaveFormat format, SaveOptions options) {
+    final void save(String path, Object format, SaveOptions options, Saver saver) {
         application.requireUsable();
         Durability durability = application.durabilityIfUsed();
         if (durability == null) {
-            write(path, format, options);
+            saver.save(options, PendingFiles.Witness.NONE);
         } else {
-            durability.save(dataset, path, format, options, settled -> write(path, format, settled));
+            durability.save(dataset, path, format, options, saver);
         }
     }
 
-    private void write(String path, SaveFormat format, SaveOptions options) {
+    private void save(String path, SaveFormat format, SaveOptions options) {
+        save(path, format, options, (settled, witness) -> write(path, format, settled, witness));
+    }
+
+    private void write(String path, SaveFormat format, SaveOptions options, PendingFiles.Witness witness) {
         try (PendingOutput output = PendingOutput.begin(application.io, path, format, options)) {
+            output.announceTo(witness);
             output.publish(application.jobs.collect(then(new WriteFiles(output.destination(), getNumPartitions()))));
         }
     }

@@ -4,11 +4,11 @@ import dev.hibana.HibanaException;
 import dev.hibana.JobFailedException;
 import dev.hibana.SaveOptions;
 import dev.hibana.engine.cache.Rows;
-import dev.hibana.engine.io.FileStatus;
 import dev.hibana.engine.io.FileStore;
 import dev.hibana.engine.io.IoContext;
 import dev.hibana.engine.io.Messages;
-import dev.hibana.engine.io.SaveFormat;
+import dev.hibana.engine.io.PendingFiles;
+import dev.hibana.engine.io.Saver;
 import dev.hibana.engine.io.ShutdownHook;
 import dev.hibana.engine.jobs.DriverParts;
 import dev.hibana.engine.jobs.JobRunner;
@@ -18,11 +18,7 @@ import dev.hibana.engine.stored.StoredDataException;
 import dev.hibana.engine.variables.AccumulatorUpdate;
 import dev.hibana.spi.Settings;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -111,23 +107,26 @@ public final class Durability {
     }
 
     /** Has a dataset saved, unless an earlier attempt of the run did that. */
-    public void save(
-            Dataset<?> dataset, String path, SaveFormat format, SaveOptions options, Consumer<SaveOptions> save) {
+    public void save(Dataset<?> dataset, String path, Object format, SaveOptions options, Saver saver) {
         if (run == null) {
-            save.accept(options);
+            saver.save(options, PendingFiles.Witness.NONE);
             return;
         }
         try {
             String target = io.stores().absolute(path);
+            FileStore store = io.stores().of(target);
+            PendingFiles.Witness witness = store.renamesAtomically()
+                    ? files -> run.recordPublishing(target, Stamps.onceRenamed(store, target, files))
+                    : PendingFiles.Witness.NONE;
             output(dataset, target, List.of(format, options), new Target() {
                 @Override
                 public String stamp() throws IOException {
-                    return stampOf(target);
+                    return Stamps.of(store, target);
                 }
 
                 @Override
                 public void write(boolean own) {
-                    save.accept(own ? options.withOverwrite() : options);
+                    saver.save(own ? options.withOverwrite() : options, witness);
                 }
             });
         } catch (IOException e) {
@@ -261,21 +260,5 @@ public final class Durability {
             failure.addSuppressed(e);
             return false;
         }
-    }
-
-    /** A digest of the names, sizes and times of all the files at a path. */
-    private String stampOf(String path) throws IOException {
-        FileStore store = io.stores().of(path);
-        FileStatus top = store.status(path);
-        Set<String> files = new TreeSet<>();
-        Deque<FileStatus> open = new ArrayDeque<>(top == null ? List.of() : List.of(top));
-        for (FileStatus entry = open.poll(); entry != null; entry = open.poll()) {
-            if (entry.kind() == FileStatus.Kind.FOLDER) {
-                open.addAll(store.list(entry.path(), ""));
-            } else {
-                files.add(entry.toString());
-            }
-        }
-        return Digests.of(files);
     }
 }

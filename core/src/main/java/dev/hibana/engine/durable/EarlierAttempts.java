@@ -23,6 +23,7 @@ final class EarlierAttempts {
     private final Map<String, Found<Entry.Result>> results = new HashMap<>();
     private final Map<String, Integer> unusedResultsBySite = new HashMap<>();
     private final Map<String, Found<Entry.Finished>> outputsByTarget = new HashMap<>();
+    private final Map<String, Set<String>> stampsByTarget = new HashMap<>();
     private final Map<String, Found<Entry.Shuffled>> shuffles = new HashMap<>();
     private final Map<String, Found<Entry.Checkpointed>> checkpoints = new HashMap<>();
     private final Map<String, Deque<Found<Entry.Tallied>>> tallies = new HashMap<>();
@@ -50,6 +51,9 @@ final class EarlierAttempts {
             result.partitions().forEach(rows -> resultBytes += rows.length);
         } else if (entry instanceof Entry.Finished output) {
             outputsByTarget.put(output.target(), new Found<>(output, position));
+            addStamp(output.target(), output.stamp());
+        } else if (entry instanceof Entry.Publishing output) {
+            addStamp(output.target(), output.stamp());
         } else if (entry instanceof Entry.Shuffled shuffled) {
             shuffles.put(shuffled.fingerprint(), new Found<>(shuffled, position));
             if (shuffled.copy() != null) {
@@ -66,6 +70,10 @@ final class EarlierAttempts {
                     .computeIfAbsent(ingredient.name(), none -> new HashSet<>())
                     .add(ingredient.digest());
         }
+    }
+
+    private void addStamp(String target, String stamp) {
+        stampsByTarget.computeIfAbsent(target, none -> new HashSet<>()).add(stamp);
     }
 
     /** When the first of them began; null if there was none. */
@@ -102,6 +110,11 @@ final class EarlierAttempts {
 
     synchronized @Nullable Found<Entry.Finished> takeOutput(String target) {
         return outputsByTarget.remove(target);
+    }
+
+    /** The stamps of all that they published at a target, or were about to. */
+    synchronized Set<String> takeStamps(String target) {
+        return Objects.requireNonNullElse(stampsByTarget.remove(target), Set.of());
     }
 
     synchronized @Nullable Found<Entry.Shuffled> takeShuffle(String fingerprint) {

@@ -20,6 +20,9 @@ sealed interface Entry {
      */
     record Finished(String fingerprint, String target, String stamp) implements Entry {}
 
+    /** A save that is about to be published, and the stamp that its target will then have. */
+    record Publishing(String target, String stamp) implements Entry {}
+
     /** A finished shuffle, with the folder of its durable copy if it has one. */
     record Shuffled(
             String fingerprint, long[] checksums, @Nullable String copy) implements Entry {}

@@ -141,20 +141,27 @@ final class ResumableRun implements Fingerprints.Observer {
     void output(Dataset<?> dataset, String target, Object how, Durability.Target writer) throws IOException {
         String fingerprint = fingerprints.ofAction(dataset, List.of(target, how));
         EarlierAttempts.Found<Entry.Finished> found = earlier.takeOutput(target);
-        boolean own = found != null && found.entry().stamp().equals(writer.stamp());
-        if (found != null) {
-            if (own && isInStep() && found.entry().fingerprint().equals(fingerprint)) {
+        Set<String> stamps = earlier.takeStamps(target);
+        String stamp = stamps.isEmpty() ? "" : writer.stamp();
+        boolean own = stamps.contains(stamp);
+        if (found != null && found.entry().stamp().equals(stamp)) {
+            if (isInStep() && found.entry().fingerprint().equals(fingerprint)) {
                 countAsOf(found.position());
                 return;
             }
-            say("writes " + target + " again, as "
-                    + (own
-                            ? "the earlier attempt computed it otherwise."
-                            : "it is not as the earlier attempt left it."));
+            say("writes " + target + " again, as the earlier attempt computed it otherwise.");
+        } else if (found != null && !own) {
+            say("writes " + target + " again, as it is not as the earlier attempt left it.");
         }
         writer.write(own);
         // With no fingerprint, the next attempt knows it only as its own to replace.
         journal.add(new Entry.Finished(isInStep() ? fingerprint : "", target, writer.stamp()));
+        journal.flush();
+    }
+
+    /** If the driver is killed just after it has published, this shows that the target is the run's to replace. */
+    void recordPublishing(String target, String stamp) {
+        journal.add(new Entry.Publishing(target, stamp));
         journal.flush();
     }
 

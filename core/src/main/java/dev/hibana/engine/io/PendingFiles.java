@@ -16,7 +16,16 @@ public final class PendingFiles implements AutoCloseable {
     private final String target;
     private final boolean overwrite;
     private final ShutdownHook onShutdown;
+    private Witness witness = Witness.NONE;
     private boolean closed;
+
+    /** Hears what is about to be published, while none of it shows at the target. */
+    public interface Witness {
+        Witness NONE = files -> {};
+
+        /** Takes the staged files as an {@link Assembly} gives them. */
+        void publishing(Map<String, String> files) throws IOException;
+    }
 
     private PendingFiles(FileStore store, Staging staging, String target, boolean overwrite) {
         this.store = store;
@@ -65,6 +74,10 @@ public final class PendingFiles implements AutoCloseable {
         return staging.parts();
     }
 
+    public void announceTo(Witness witness) {
+        this.witness = witness;
+    }
+
     /** Makes the target a folder of staged files, given by their paths below it, and {@code _SUCCESS}. Then closes this. */
     public void publish(Map<String, String> files) {
         publish(store -> files);
@@ -83,6 +96,7 @@ public final class PendingFiles implements AutoCloseable {
                 store.stage(success, PathNames.child(target, Staging.SUCCESS)).close();
                 files.put(Staging.SUCCESS, success);
             }
+            witness.publishing(files);
             swapIn(files);
         } catch (IOException e) {
             throw new HibanaException("Cannot save to " + target + ": " + Messages.reason(e), e);

@@ -7,6 +7,7 @@ import dev.hibana.hadoop.parts.PartFiles;
 import dev.hibana.hadoop.parts.PartFormat;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.List;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.GzipCodec;
@@ -35,6 +36,11 @@ public record OutputFormatParts(OutputApi format, HadoopSettings settings) imple
         }
         TaskIds.startJob(job);
         return new OutputFormatParts(format, HadoopSettings.of(job));
+    }
+
+    @Override
+    public Object identity() {
+        return List.of(format, TaskIds.leftOutOf(settings));
     }
 
     @Override

@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
@@ -104,9 +103,7 @@ public record SplitSource<K, V>(
         List<Object> splits = new ArrayList<>();
         slices.forEach(slice ->
                 splits.add(slice.files().isEmpty() ? UUID.randomUUID() : List.of(slice.split(), slice.files())));
-        Map<String, String> entries = new TreeMap<>(settings.entries());
-        entries.keySet().removeAll(TaskIds.NAMES);
-        return List.of(format, types, entries, splits);
+        return List.of(format, types, TaskIds.leftOutOf(settings), splits);
     }
 
     /** Looks each file up once, and refuses those of a save that is half published. */

@@ -1,7 +1,10 @@
 package dev.hibana.hadoop.format;
 
+import dev.hibana.hadoop.HadoopSettings;
 import java.io.InterruptedIOException;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobID;
@@ -14,7 +17,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 /** Puts in a configuration what Hadoop's own tasks find there about themselves. */
 final class TaskIds {
     /** The settings that are made here. */
-    static final Set<String> NAMES = Set.of(
+    private static final Set<String> NAMES = Set.of(
             MRJobConfig.ID,
             MRJobConfig.TASK_ID,
             MRJobConfig.TASK_ATTEMPT_ID,
@@ -23,6 +26,13 @@ final class TaskIds {
             "mapred.task.id");
 
     private TaskIds() {}
+
+    /** The other settings, which are the same from one run to the next. */
+    static Map<String, String> leftOutOf(HadoopSettings settings) {
+        Map<String, String> entries = new TreeMap<>(settings.entries());
+        entries.keySet().removeAll(NAMES);
+        return entries;
+    }
 
     /** Keeps the interrupt for whoever cancelled the task. */
     static InterruptedIOException interrupted() {

@@ -7,6 +7,11 @@ import java.io.IOException;
 public interface PartFormat {
     Writer open(PartFiles files) throws IOException;
 
+    /** Returns a value that holds all that the files follow from, by which a resumed run knows a finished save. */
+    default Object identity() {
+        return this;
+    }
+
     /** Writes one attempt at a partition. Closing it completes its files. */
     interface Writer extends Closeable {
         void write(Object row) throws IOException;

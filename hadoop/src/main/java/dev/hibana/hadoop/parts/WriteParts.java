@@ -27,7 +27,18 @@ public record WriteParts(String target, String folder, int partitions, PartForma
             throw new IllegalArgumentException("This format is saved as a folder of parts, not as a single file or a"
                     + " folder per key. For one part, call coalesce(1) first");
         }
+        Extensions.save(
+                rows,
+                path,
+                format.identity(),
+                options,
+                (settled, witness) -> save(rows, path, format, settled, witness));
+    }
+
+    private static void save(
+            Rdd<?> rows, String path, PartFormat format, SaveOptions options, PendingFiles.Witness witness) {
         try (PendingFiles output = PendingFiles.begin(Extensions.io(rows), path, options.overwrite())) {
+            output.announceTo(witness);
             WriteParts write = new WriteParts(output.target(), output.folder(), rows.getNumPartitions(), format);
             Map<String, String> files = new LinkedHashMap<>();
             for (Map<String, String> part : Extensions.collect(rows, write)) {

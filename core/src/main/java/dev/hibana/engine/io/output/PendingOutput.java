@@ -30,6 +30,10 @@ public final class PendingOutput implements AutoCloseable {
         return destination;
     }
 
+    public void announceTo(PendingFiles.Witness witness) {
+        files.announceTo(witness);
+    }
+
     /** Makes the target of one attempt for each partition, in partition order, and closes this output. */
     public void publish(List<StagedPart> parts) {
         files.publish(store -> OutputFiles.assemble(store, destination, parts));
