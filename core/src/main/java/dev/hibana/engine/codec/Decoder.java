@@ -66,6 +66,7 @@ public final class Decoder {
 
     /** Completes a value that is no part of another. */
     void endValue() {
+        partsAnnounced = 0;
         if (graph != null) {
             Graph ended = graph;
             graph = null;
