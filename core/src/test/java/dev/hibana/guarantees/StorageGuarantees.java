@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hibana.EvictionPolicy;
+import dev.hibana.Fn;
 import dev.hibana.Hibana;
+import dev.hibana.PairRdd;
 import dev.hibana.Rdd;
 import dev.hibana.StorageLevel;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +49,30 @@ public abstract class StorageGuarantees extends Suite {
             assertThat(scan(rows).cacheHits()).isEqualTo(PARTITIONS);
             assertThat(scan(rows.unpersist()).cacheHits()).isZero();
         }
+    }
+
+    record Basket(long id, List<Boolean> items) {
+        static Basket of(long id) {
+            return new Basket(id, new ArrayList<>(Collections.nCopies(20, id % 2 == 0)));
+        }
+    }
+
+    @Test
+    void manyRecordsOfMixedKindsComeBackWholeFromTheCacheAndAJoin() {
+        Fn<Long, Object> row = id -> id % 1000 == 999 ? "odd one out" : Basket.of(id);
+        Rdd<Object> rows = hibana.range(0, 50_000, 1).map(row).cache();
+        PairRdd<Long, Object> pairs =
+                hibana.range(0, 50_000, 1).keyBy(id -> id).mapValues(row).cache();
+        List<Object> expected = LongStream.range(0, 50_000)
+                .<Object>mapToObj(id -> id % 1000 == 999 ? "odd one out" : Basket.of(id))
+                .toList();
+
+        for (int pass = 0; pass < 2; pass++) {
+            assertThat(rows.collect()).isEqualTo(expected);
+            assertThat(pairs.values().collect()).isEqualTo(expected);
+        }
+        assertThat(pairs.join(pairs, 1).map(match -> match.value().right()).collect())
+                .isEqualTo(expected);
     }
 
     @Test
