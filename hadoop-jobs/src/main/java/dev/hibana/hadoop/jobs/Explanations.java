@@ -1,6 +1,7 @@
 package dev.hibana.hadoop.jobs;
 
 import dev.hibana.HibanaException;
+import java.nio.file.AccessDeniedException;
 import org.apache.hadoop.mapred.FileAlreadyExistsException;
 import org.apache.hadoop.mapred.InvalidInputException;
 
@@ -8,7 +9,7 @@ import org.apache.hadoop.mapred.InvalidInputException;
 final class Explanations {
     private Explanations() {}
 
-    /** Of what a program's main method threw. A mistake in its paths needs no stack trace. */
+    /** Of what a program's main method threw. A mistake in its paths or keys needs no stack trace. */
     static Throwable ofProgram(Throwable thrown) {
         if (thrown instanceof FileAlreadyExistsException) {
             return new HibanaException(thrown.getMessage() + ". Remove it, or name a new folder.", thrown);
@@ -16,6 +17,14 @@ final class Explanations {
         if (thrown instanceof InvalidInputException
                 || thrown instanceof org.apache.hadoop.mapreduce.lib.input.InvalidInputException) {
             return new HibanaException(String.valueOf(thrown.getMessage()), thrown);
+        }
+        if (thrown instanceof AccessDeniedException refusal
+                && String.valueOf(refusal.getFile()).startsWith("s3a://")) {
+            return new HibanaException(
+                    "S3 refused " + refusal.getFile() + ". Check fs.s3a.access.key and fs.s3a.secret.key, or"
+                            + " AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the bucket's policy. The client said: "
+                            + refusal.getReason(),
+                    thrown);
         }
         return thrown;
     }

@@ -26,7 +26,7 @@ record Submission(JobID id, Path folder, JobConf configuration, List<Split> spli
         configuration.addResource(folder.resolve(JOB_FILE).toUri().toURL());
         configuration.setClassLoader(classes);
         configuration.setCredentials(credentials);
-        commitWholeJobs(configuration);
+        preferSafeCommitters(configuration);
         if (Files.exists(folder.resolve("job.jar"))) {
             classes.add(folder.resolve("job.jar"));
         }
@@ -44,12 +44,20 @@ record Submission(JobID id, Path folder, JobConf configuration, List<Split> spli
         return new Submission(id, folder, configuration, splits);
     }
 
-    /** Hadoop's default shows each task's files at once, so a job that fails leaves a part of its output. */
-    private static void commitWholeJobs(JobConf configuration) {
-        String setting = FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION;
+    /** Only where neither the site nor the job has chosen. */
+    private static void preferSafeCommitters(JobConf configuration) {
+        // The default shows each task's files at once, so a job that fails leaves a part of its output.
+        replaceDefault(configuration, FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, "1");
+        // The default renames, which on S3 is a copy. This one completes uploads.
+        if (configuration.getBoolean("fs.s3a.committer.magic.enabled", true)) {
+            replaceDefault(configuration, "fs.s3a.committer.name", "magic");
+        }
+    }
+
+    private static void replaceDefault(JobConf configuration, String setting, String value) {
         String[] sources = configuration.getPropertySources(setting);
-        if (sources == null || List.of(sources).contains("mapred-default.xml")) {
-            configuration.setInt(setting, 1);
+        if (sources == null || Arrays.stream(sources).anyMatch(source -> source.endsWith("-default.xml"))) {
+            configuration.set(setting, value);
         }
     }
 
