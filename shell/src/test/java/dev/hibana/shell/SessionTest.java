@@ -127,18 +127,21 @@ class SessionTest {
 
     @Test
     void redefiningATypeExplainsWhatBecomesOfItsValues() {
-        String point = "record Point(long x) {}\n";
-        shell.valueOf(point + "Rdd<Point> points = hibana.range(0, 2).map(Point::new); Object old = new Point(1)");
-        Typist.Answer harmless = shell.enter("import java.text.*\n" + point + "points.count()");
-        assertThat(harmless.out()).endsWith(" = 2\n");
-        assertThat(harmless.err()).isEmpty();
+        // An import also disturbs what other tests have left in the shared shell.
+        try (Typist own = new Typist("local")) {
+            String point = "record Point(long x) {}\n";
+            own.valueOf(point + "Rdd<Point> points = hibana.range(0, 2).map(Point::new); Object old = new Point(1)");
+            Typist.Answer harmless = own.enter("import java.text.*\n" + point + "points.count()");
+            assertThat(harmless.out()).endsWith(" = 2\n");
+            assertThat(harmless.err()).isEmpty();
 
-        assertThat(shell.enter("record Point(long x) implements Cloneable {}").err())
-                .contains("'points' is now null, as its type was redefined", "'old' still uses the earlier Point");
-        assertThat(shell.errorOf("points.count()")).contains("\"points\" is null", "'points' is now null");
-        assertThat(shell.errorOf("(Point) old"))
-                .contains("two versions of Point")
-                .doesNotContain("JShell");
+            assertThat(own.enter("record Point(long x) implements Cloneable {}").err())
+                    .contains("'points' is now null, as its type was redefined", "'old' still uses the earlier Point");
+            assertThat(own.errorOf("points.count()")).contains("\"points\" is null", "'points' is now null");
+            assertThat(own.errorOf("(Point) old"))
+                    .contains("two versions of Point")
+                    .doesNotContain("JShell");
+        }
     }
 
     @Test

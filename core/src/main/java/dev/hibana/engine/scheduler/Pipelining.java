@@ -20,6 +20,10 @@ final class Pipelining {
         if (worker.running > worker.slots || stage.hasSideEffects()) {
             return 0;
         }
+        // A task that ends its JVM would take its queue along each time, and any of those might be blamed.
+        if (stage.retries.hasLostAnExecutor()) {
+            return 0;
+        }
         long perSlot = Math.min(TASKS_PER_SLOT - 1, LONGEST_QUEUE / Math.max(1, stage.times.recent()));
         perSlot = Math.min(perSlot, stage.pending.size() / (2L * cluster.slots()));
         return Math.min(perSlot * worker.slots, (long) stage.times.count() * TASKS_PER_SAMPLE);

@@ -36,6 +36,10 @@ final class RetryPolicy {
         return !failures.isEmpty() && failures.containsKey(task);
     }
 
+    boolean hasLostAnExecutor() {
+        return !executorLosses.isEmpty();
+    }
+
     List<Worker> failedOn(int task) {
         Failures history = failures.get(task);
         return history == null ? List.of() : history.workers();

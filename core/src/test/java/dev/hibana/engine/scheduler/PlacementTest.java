@@ -119,6 +119,14 @@ class PlacementTest {
     }
 
     @Test
+    void tasksGoOneByOneAfterALossSoThatTheRightOneIsBlamed() {
+        Transcript t = Transcript.cluster("a", "b");
+        t.submit(t.source("tiny", 1_000));
+        t.kill("b");
+        expect(t.finish("tiny[0]"), "tiny[1] on a");
+    }
+
+    @Test
     void anExecutorWaitsForFarTasksOnlyOnce() {
         Transcript t = Transcript.cluster("a");
         Dataset<?> points = t.lineage.cache(t.source("points", 6));

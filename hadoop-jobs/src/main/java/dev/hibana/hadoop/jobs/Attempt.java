@@ -66,8 +66,13 @@ final class Attempt {
         thread.setContextClassLoader(step.io().types().loaders().get(0));
         try {
             plan.mark().requireVisible();
-            Attempt attempt = new Attempt(LocalJob.of(plan, step.io()).newConfiguration(), plan.id(), type, step);
-            attempt.runAndCommit(self -> plan.turns().run(self, work));
+            JobConf job = LocalJob.of(plan, step.io()).newConfiguration();
+            if (!plan.packagesPerTask().isEmpty()) {
+                job.setClassLoader(step.own(new TaskClasses(job.getClassLoader(), plan.packagesPerTask())));
+                thread.setContextClassLoader(job.getClassLoader());
+            }
+            Attempt attempt = new Attempt(job, plan.id(), type, step);
+            attempt.runAndCommit(work);
             step.function(plan.reports())
                     .add(List.of(new JobProgress.Report(type == TaskType.MAP, attempt.reporter.encodeCounters())));
         } catch (Throwable thrown) {

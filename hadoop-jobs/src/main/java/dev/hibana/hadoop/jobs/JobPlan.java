@@ -5,6 +5,7 @@ import dev.hibana.engine.codec.Closure;
 import dev.hibana.hadoop.HadoopSettings;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.io.WritableUtils;
 
 /** All that a task needs to know of its job, as a value that can be sent to another JVM. */
@@ -15,7 +16,7 @@ record JobPlan(
         byte[] credentials,
         CachedFiles cache,
         OutputMark mark,
-        Turns turns,
+        Set<String> packagesPerTask,
         Closure<Accumulator<List<JobProgress.Report>>> reports) {
     static JobPlan of(Submission job, CachedFiles cache, OutputMark mark, Accumulator<List<JobProgress.Report>> reports)
             throws IOException {
@@ -25,7 +26,7 @@ record JobPlan(
                 WritableUtils.toByteArray(job.configuration().getCredentials()),
                 cache,
                 mark,
-                Turns.of(job.configuration()),
+                SharedStatics.packagesToCopy(job.configuration()),
                 Closure.of(reports));
     }
 }

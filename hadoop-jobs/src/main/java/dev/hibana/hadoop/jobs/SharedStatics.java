@@ -11,7 +11,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -47,8 +46,8 @@ final class SharedStatics {
         this.loader = loader;
     }
 
-    /** Returns the name of such a field, or null. It errs towards finding one. */
-    static @Nullable String firstOf(JobConf job) throws IOException {
+    /** Returns the job's own packages if it has such a field, and otherwise none. It errs towards finding one. */
+    static Set<String> packagesToCopy(JobConf job) throws IOException {
         SharedStatics search = new SharedStatics(job.getClassLoader());
         for (Map.Entry<String, String> setting : job) {
             // Inputs with a mapper each, and chains of mappers, have settings of their own.
@@ -58,13 +57,14 @@ final class SharedStatics {
                         .forEach(name -> search.startFrom(name.replace('.', '/')));
             }
         }
-        return search.run();
+        return search.findsAField() ? Set.copyOf(search.ownPackages) : Set.of();
     }
 
     /** Apache's formats and mappers are also used by engines whose tasks are threads. */
     private void startFrom(String type) {
         if (!type.startsWith("org/apache/")
                 && !type.startsWith("java/")
+                && !type.startsWith("dev/hibana/")
                 && loader.getResource(type + ".class") != null) {
             ownPackages.add(firstPackagesOf(type));
             follow(type);
@@ -77,7 +77,7 @@ final class SharedStatics {
         }
     }
 
-    private @Nullable String run() throws IOException {
+    private boolean findsAField() throws IOException {
         while (!unread.isEmpty()) {
             ClassNode type = read(unread.remove());
             if (type.superName != null) {
@@ -89,13 +89,13 @@ final class SharedStatics {
                 }
                 for (AbstractInsnNode instruction : method.instructions) {
                     if (instruction instanceof FieldInsnNode field && mayChange(field)) {
-                        return field.owner.replace('/', '.') + "." + field.name;
+                        return true;
                     }
                     followCalls(instruction);
                 }
             }
         }
-        return null;
+        return false;
     }
 
     private void followCalls(AbstractInsnNode instruction) {
@@ -158,7 +158,7 @@ final class SharedStatics {
         return !method.name.equals("<clinit>") && !(isEntry && method.desc.startsWith("([Ljava/lang/String;)"));
     }
 
-    private static String firstPackagesOf(String type) {
+    static String firstPackagesOf(String type) {
         return FIRST_PACKAGES.matcher(type).results().findFirst().orElseThrow().group();
     }
 }

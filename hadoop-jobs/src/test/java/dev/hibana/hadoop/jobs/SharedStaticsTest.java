@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import example.jobs.Mappers;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
+import org.apache.hadoop.util.ReflectionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +31,30 @@ class SharedStaticsTest {
 
     @Test
     void countsRightWithAWordInAStaticField() throws Exception {
+        assertThat(sumsOf(Mappers.StaticWord.class)).hasContent("a\t20\nb\t20\nc\t20\nd\t20\n");
+    }
+
+    @Test
+    void startsEachTasksStaticCountAfresh() throws Exception {
+        assertThat(sumsOf(Mappers.Numbering.class)).hasContent("a\t210\nb\t210\nc\t210\nd\t210\n");
+    }
+
+    @Test
+    @SuppressWarnings("UnusedVariable") // Set to null for the collector.
+    void letsGoOfATasksClasses() throws Exception {
+        TaskClasses classes = new TaskClasses(getClass().getClassLoader(), Set.of("example/jobs/"));
+        Class<?> copy = classes.loadClass(Mappers.Numbering.class.getName());
+        assertThat(ReflectionUtils.newInstance(copy, null)).isNotInstanceOf(Mappers.Numbering.class);
+        WeakReference<Class<?>> held = new WeakReference<>(copy);
+        classes.close();
+        classes = null;
+        copy = null;
+
+        System.gc();
+        assertThat(held.get()).isNull();
+    }
+
+    private Path sumsOf(Class<? extends Mapper<?, ?, ?, ?>> mapper) throws Exception {
         Path in = Files.createDirectory(folder.resolve("in"));
         for (String word : List.of("a", "b", "c", "d")) {
             Files.writeString(in.resolve(word), (word + "\n").repeat(20));
@@ -34,13 +62,13 @@ class SharedStaticsTest {
         Job job = Job.getInstance(Runner.HIBANA.configuration(folder));
         FileInputFormat.setInputPaths(job, Runner.path(in));
         FileOutputFormat.setOutputPath(job, Runner.path(folder.resolve("out")));
-        job.setMapperClass(Mappers.StaticWord.class);
+        job.setMapperClass(mapper);
         job.setReducerClass(IntSumReducer.class);
         job.setOutputKeyClass(Text.class);
         job.setOutputValueClass(IntWritable.class);
 
         assertThat(job.waitForCompletion(false)).isTrue();
-        assertThat(folder.resolve("out/part-r-00000")).hasContent("a\t20\nb\t20\nc\t20\nd\t20\n");
+        return folder.resolve("out/part-r-00000");
     }
 
     @Test
@@ -48,23 +76,14 @@ class SharedStaticsTest {
         JobConf job = new JobConf(false);
         job.set("mapreduce.input.multipleinputs.dir.mappers", "in;" + Mappers.Numbering.class.getName());
 
-        assertThat(SharedStatics.firstOf(job)).isEqualTo("example.jobs.Mappers$Sequence.last");
+        assertThat(SharedStatics.packagesToCopy(job)).containsExactly("example/jobs/");
     }
 
     @Test
-    void letsTasksRunTogetherIfTheyOnlyUseConstants() throws IOException {
+    void letsTasksShareClassesIfTheyOnlyUseConstants() throws IOException {
         JobConf job = new JobConf(false);
         job.set(MRJobConfig.MAP_CLASS_ATTR, Mappers.Constants.class.getName());
 
-        assertThat(SharedStatics.firstOf(job)).isNull();
-    }
-
-    @Test
-    void takesAJobsWordThatItIsThreadSafe() throws IOException {
-        JobConf job = new JobConf(false);
-        job.set(MRJobConfig.MAP_CLASS_ATTR, Mappers.StaticWord.class.getName());
-        job.setBoolean(Turns.THREAD_SAFE, true);
-
-        assertThat(Turns.of(job).needed()).isFalse();
+        assertThat(SharedStatics.packagesToCopy(job)).isEmpty();
     }
 }
