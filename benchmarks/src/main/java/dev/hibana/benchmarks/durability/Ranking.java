@@ -25,8 +25,8 @@ public final class Ranking {
     /** What happens after this many. */
     static final int TROUBLE_AFTER = 90;
 
-    private static final int PAGES = 50_000;
-    private static final int LINKS = 5_000_000;
+    private static final int PAGES = 150_000;
+    private static final int LINKS = 15_000_000;
     private static final int PARTITIONS = 6;
 
     enum Trouble {
