@@ -6,8 +6,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +73,8 @@ final class Catalog {
     private void link(Deque<Unlinked> unlinked) {
         while (!unlinked.isEmpty()) {
             Unlinked next = unlinked.pop();
-            next.product().sources = nearestProducts(next.dataset(), next.product() instanceof Shuffle, unlinked);
+            nearestProducts(next.dataset(), next.product() instanceof Shuffle, unlinked)
+                    .forEach(next.product()::readFrom);
         }
     }
 
@@ -115,34 +114,14 @@ final class Catalog {
         return product;
     }
 
-    /** The origin, and every product computed from it, even by way of products that have been forgotten. */
+    /** The origin, and every product computed from it, even by way of some that have been forgotten. */
     Set<Product> downstreamOf(Product origin) {
-        Map<Product, List<Product>> readers = new HashMap<>();
-        List<Product> all = products();
-        Set<Product> seen = new HashSet<>(all);
-        for (int i = 0; i < all.size(); i++) {
-            for (Product source : all.get(i).sources) {
-                readers.computeIfAbsent(source, unused -> new ArrayList<>()).add(all.get(i));
-                if (seen.add(source)) {
-                    all.add(source);
-                }
-            }
-        }
         Set<Product> downstream = new LinkedHashSet<>();
-        Deque<Product> open = new ArrayDeque<>();
-        for (Product product : all) {
-            // By id, since a shuffle that was forgotten and met again has a second instance.
-            if (product == origin
-                    || (product instanceof Shuffle other
-                            && origin instanceof Shuffle shuffle
-                            && other.id == shuffle.id)) {
-                open.add(product);
-            }
-        }
+        Deque<Product> open = new ArrayDeque<>(List.of(origin));
         while (!open.isEmpty()) {
             Product product = open.pop();
             if (downstream.add(product)) {
-                open.addAll(readers.getOrDefault(product, List.of()));
+                open.addAll(product.readers);
             }
         }
         return downstream;
@@ -178,15 +157,23 @@ final class Catalog {
         return lost;
     }
 
-    /** Only for a shuffle that no running job can reach. */
+    /** Only for a shuffle that no lineage still in use can reach. */
     void forgetShuffle(int id) {
-        shuffles.remove(id);
+        Shuffle product = shuffles.remove(id);
+        if (product != null) {
+            product.bypass();
+        }
     }
 
     void forgetCached(int datasetId) {
         CachedDataset product = cached.remove(datasetId);
         if (product != null) {
             product.clear();
+            // Its rows may still be needed, and would take that work again.
+            if (!product.covered && !product.readers.isEmpty()) {
+                product.readers.iterator().next().workNanos += product.workNanos;
+            }
+            product.bypass();
         }
     }
 

@@ -1,12 +1,16 @@
 package dev.hibana.engine.scheduler;
 
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Data that outlives a job: a shuffle or a cached dataset. It refers to no dataset, so that those can be collected. */
 abstract sealed class Product permits Shuffle, CachedDataset {
     /** The nearest products that it is computed from. */
-    List<Product> sources = List.of();
+    final Set<Product> sources = new LinkedHashSet<>(2);
+
+    /** Those that have it among their sources. */
+    final Set<Product> readers = new LinkedHashSet<>(2);
 
     /** The last time that it, or something before it, came out differently. */
     Rollback.@Nullable Change lastChange;
@@ -16,6 +20,24 @@ abstract sealed class Product permits Shuffle, CachedDataset {
 
     /** Whether a checkpoint of it, or of something after it, has been chosen. */
     boolean covered;
+
+    final void readFrom(Product source) {
+        sources.add(source);
+        source.readers.add(this);
+    }
+
+    /** Links its readers straight to its sources, so that a change still reaches them and nothing holds on to it. */
+    final void bypass() {
+        for (Product source : sources) {
+            source.readers.remove(this);
+        }
+        for (Product reader : readers) {
+            reader.sources.remove(this);
+            sources.forEach(reader::readFrom);
+        }
+        sources.clear();
+        readers.clear();
+    }
 
     /** Forgets all of its partitions. */
     abstract void clear();

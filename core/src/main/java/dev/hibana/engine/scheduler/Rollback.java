@@ -64,7 +64,7 @@ final class Rollback {
         Change change = new Change(catalog.nextRevision(), description);
         for (Product product : tainted) {
             product.lastChange = change;
-            if (!(product instanceof Shuffle shuffle && changed instanceof Shuffle kept && shuffle.id == kept.id)) {
+            if (product != changed || changed instanceof CachedDataset) {
                 product.clear();
                 toDrop.add(product);
             }

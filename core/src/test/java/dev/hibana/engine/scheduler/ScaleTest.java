@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hibana.JobEvent;
 import dev.hibana.engine.lineage.Dataset;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ScaleTest {
@@ -67,6 +69,22 @@ class ScaleTest {
             t.finish("reduce[");
         }
         assertThat(new Reachable(t.scheduler).cells).isBetween((long) maps, 10L * (maps + reducers));
+    }
+
+    @Test
+    void aLoopThatForgetsItsPastTakesNoMoreRoom() {
+        List<Long> cells = new ArrayList<>();
+        Dataset<?> state = t.lineage.cache(t.shuffle("state", t.source("first", 1), 1));
+        for (int step = 0; step < 50; step++) {
+            Dataset<?> before = state;
+            state = t.lineage.cache(t.shuffle("state", before, 1));
+            t.submit(state);
+            t.finishAll(state);
+            t.tell(new Event.ShuffleForgotten(TestLineage.shuffleId(before)));
+            t.tell(new Event.CacheForgotten(before.id()));
+            cells.add(new Reachable(t.scheduler).cells);
+        }
+        assertThat(cells.get(49)).isEqualTo(cells.get(9));
     }
 
     @Test

@@ -47,15 +47,21 @@ class StagesTest {
 
     @Test
     void aStageBehindACachedDatasetRunsOnlyWhenAPartitionIsFoundMissing() {
-        t.lineage.cache(counts);
         t.submit(counts);
+        t.finishAll();
+        t.join("b", "localhost", "rack", 2);
+        t.submit(t.source("busy", 4));
+        t.finish("busy[1]");
+        t.finish("busy[3]");
+        expect(t.submit(t.lineage.cache(counts)), "counts[0] on b; counts[1] on b");
         t.finishAll(counts);
-        t.tell(new Event.ShuffleForgotten(TestLineage.shuffleId(counts)));
-        expect(t.submit(counts), "counts[0] on a; counts[1] on a");
+        t.kill("a");
+
+        expect(t.submit(counts), "counts[0] on b; counts[1] on b");
         expect(t.finish("counts[0]"), "");
-        expect(t.loseInput("counts[1]", counts, 0), "words[0] on a; words[1] on a");
+        expect(t.loseInput("counts[1]", counts, 0), "words[0] on b; words[1] on b");
         assertThat(t.finishAll()).isEqualTo(4);
-        assertThat(t.emitted(Effect.JobSucceeded.class)).hasSize(2);
+        assertThat(t.emitted(Effect.JobSucceeded.class)).hasSize(4);
     }
 
     @Test
