@@ -29,9 +29,8 @@ final class EvenRefill {
         taken.merge(worker, 1, Integer::sum);
     }
 
-    /** One more task for each slot is allowed, so that a large cluster computes them all at once. */
     boolean holdsBack(Worker worker, long now) {
-        long share = ((long) stage.tasks() / cluster.slots() + 1) * worker.slots;
+        long share = ((stage.tasks() - 1L) / cluster.slots() + 1) * worker.slots;
         if (over || taken.getOrDefault(worker, 0) < share) {
             return false;
         }

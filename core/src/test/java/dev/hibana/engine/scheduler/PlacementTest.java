@@ -160,9 +160,7 @@ class PlacementTest {
             t.pass(100);
             t.finish("points[" + task + "]");
         }
-        t.pass(100);
-        expect(t.finish("points[3] on a", points), "");
         expect(t.pass(1_990), "");
-        expect(t.pass(10), "points[5] on a");
+        expect(t.pass(10), "points[3] on a");
     }
 }
