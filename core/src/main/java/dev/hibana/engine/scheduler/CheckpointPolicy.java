@@ -17,9 +17,6 @@ final class CheckpointPolicy {
     /** Writing takes at most one part in this many of the work that it protects. */
     private static final int WORK_PER_WRITE = 16;
 
-    /** A task's time for a write leaves out the store's own work: its master, and three replicas. */
-    private static final int COST_PER_TASK_TIME = 4;
-
     /** Less work than this is done again sooner than a lost executor is replaced. */
     private static final long LEAST_WORK_NANOS = 1_000_000_000;
 
@@ -69,8 +66,7 @@ final class CheckpointPolicy {
         double cost = guess(chain.bytes(), chain.partitions())
                 * (recentTimesOverGuess.isEmpty() ? 1 : Collections.min(recentTimesOverGuess));
         double interval = Math.sqrt(2 * cost * workNanos / (1 + failures));
-        double cap = WORK_PER_WRITE * cost * (recentTimesOverGuess.isEmpty() ? 1 : COST_PER_TASK_TIME);
-        if (chain.workNanos() < Math.max(interval, cap)) {
+        if (chain.workNanos() < Math.max(interval, WORK_PER_WRITE * cost)) {
             return null;
         }
         return String.format(
