@@ -4,7 +4,6 @@ import dev.hibana.HibanaException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,19 +17,20 @@ import org.jspecify.annotations.Nullable;
  * The disk behind the pool: files of equal slots, one for each spilled page.
  *
  * <p>A file is readable by its owner alone and loses its name as soon as it is open, so the operating system takes it
- * back however this process ends. Each 4 KiB sector carries a checksum, which lets a reader verify a short range without
- * reading the whole page. {@link RandomAccessFile} is used because interrupting one task would close a channel for all.
+ * back however this process ends. Each 4 KiB sector has a checksum, which lets a reader verify a short range without
+ * reading the whole page. The checksums stay in memory, so that slots line up with the operating system's pages.
+ * {@link RandomAccessFile} is used because interrupting one task would close a channel for all.
  */
 final class SpillFiles implements AutoCloseable {
     private static final int SECTOR_BYTES = 4 << 10;
-    private static final int STORED_SECTOR_BYTES = SECTOR_BYTES + Integer.BYTES;
-    private static final int SLOT_BYTES = PagePool.PAGE_BYTES / SECTOR_BYTES * STORED_SECTOR_BYTES;
+    private static final int SLOT_BYTES = PagePool.PAGE_BYTES;
     private static final int SLOTS_PER_FILE = 4096;
     private static final ThreadLocal<byte[]> BUFFER = ThreadLocal.withInitial(() -> new byte[SLOT_BYTES]);
 
-    record Slot(Extent extent, int index, int length) {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+    record Slot(Extent extent, int index, int length, int[] checksums) {
         long position(int sector) {
-            return (long) index * SLOT_BYTES + (long) sector * STORED_SECTOR_BYTES;
+            return (long) index * SLOT_BYTES + (long) sector * SECTOR_BYTES;
         }
     }
 
@@ -48,17 +48,16 @@ final class SpillFiles implements AutoCloseable {
     }
 
     Slot write(byte[] page, int length) {
-        ByteBuffer stored = ByteBuffer.wrap(BUFFER.get());
-        for (int from = 0; from < length; from += SECTOR_BYTES) {
-            int count = Math.min(SECTOR_BYTES, length - from);
-            stored.put(page, from, count).putInt(checksum(page, from, count));
+        int[] checksums = new int[(length + SECTOR_BYTES - 1) / SECTOR_BYTES];
+        for (int sector = 0; sector < checksums.length; sector++) {
+            checksums[sector] = checksum(page, sector * SECTOR_BYTES, length);
         }
-        Slot slot = allocate(length);
+        Slot slot = allocate(length, checksums);
         RandomAccessFile file = slot.extent().file();
         try {
             synchronized (file) {
                 file.seek(slot.position(0));
-                file.write(stored.array(), 0, stored.position());
+                file.write(page, 0, length);
             }
         } catch (IOException e) {
             free(slot);
@@ -72,27 +71,22 @@ final class SpillFiles implements AutoCloseable {
         int first = from / SECTOR_BYTES;
         int sectors = (from + count - 1) / SECTOR_BYTES - first + 1;
         int dataBytes = Math.min(sectors * SECTOR_BYTES, slot.length() - first * SECTOR_BYTES);
-        ByteBuffer stored = ByteBuffer.wrap(BUFFER.get());
+        byte[] stored = BUFFER.get();
         RandomAccessFile file = slot.extent().file();
         try {
             synchronized (file) {
                 file.seek(slot.position(first));
-                file.readFully(stored.array(), 0, dataBytes + sectors * Integer.BYTES);
+                file.readFully(stored, 0, dataBytes);
             }
         } catch (IOException e) {
             throw new DataLostException("Cannot read back a scratch file in " + folder + ": " + e);
         }
-        for (int sector = 0, done = 0; sector < sectors; sector++) {
-            int start = sector * STORED_SECTOR_BYTES;
-            int length = Math.min(SECTOR_BYTES, dataBytes - sector * SECTOR_BYTES);
-            if (stored.getInt(start + length) != checksum(stored.array(), start, length)) {
+        for (int sector = 0; sector < sectors; sector++) {
+            if (checksum(stored, sector * SECTOR_BYTES, dataBytes) != slot.checksums()[first + sector]) {
                 throw new DataLostException("A scratch file in " + folder + " is damaged: its checksum is wrong");
             }
-            int skipped = sector == 0 ? from % SECTOR_BYTES : 0;
-            int wanted = Math.min(length - skipped, count - done);
-            System.arraycopy(stored.array(), start + skipped, into, at + done, wanted);
-            done += wanted;
         }
+        System.arraycopy(stored, from % SECTOR_BYTES, into, at, count);
     }
 
     synchronized void free(Slot slot) {
@@ -120,7 +114,7 @@ final class SpillFiles implements AutoCloseable {
         extents.clear();
     }
 
-    private synchronized Slot allocate(int length) {
+    private synchronized Slot allocate(int length, int[] checksums) {
         if (closed) {
             throw new IllegalStateException("This Hibana has been closed");
         }
@@ -128,7 +122,7 @@ final class SpillFiles implements AutoCloseable {
         int index = extent.taken().nextClearBit(0);
         extent.taken().set(index);
         bytesHeld += length;
-        return new Slot(extent, index, length);
+        return new Slot(extent, index, length, checksums);
     }
 
     private Extent extentWithRoom() {
@@ -169,9 +163,10 @@ final class SpillFiles implements AutoCloseable {
         }
     }
 
-    private static int checksum(byte[] bytes, int from, int count) {
+    /** Of the sector that starts at {@code from}, which is short if the data ends within it. */
+    private static int checksum(byte[] bytes, int from, int end) {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes, from, count);
+        checksum.update(bytes, from, Math.min(SECTOR_BYTES, end - from));
         return (int) checksum.getValue();
     }
 }
