@@ -54,6 +54,18 @@ public abstract class RepeatabilityGuarantees extends Suite {
         }
     }
 
+    /** Rare keys make the map side empty its table and pass rows by. Computed and cached rows come in other batches. */
+    @Test
+    void r7ReadingFromTheCacheChangesNoResult() {
+        PairRdd<Long, Double> rows = hibana.range(0, 500_000, 1)
+                .filter(n -> n % 7 != 3)
+                .mapToPair(n -> Pair.of(n % 100 < 3 ? n % 100 : n, StrictMath.sin((double) n)))
+                .cache();
+
+        assertThat(rows.reduceByKey(Double::sum, 1).take(3))
+                .isEqualTo(rows.reduceByKey(Double::sum, 1).take(3));
+    }
+
     @Test
     void r7SeededSamplesRepeat() {
         Rdd<Long> rows = hibana.range(0, 10_000, 5);

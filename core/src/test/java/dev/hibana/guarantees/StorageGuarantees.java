@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hibana.EvictionPolicy;
 import dev.hibana.Fn;
 import dev.hibana.Hibana;
+import dev.hibana.JobEvent;
 import dev.hibana.PairRdd;
 import dev.hibana.Rdd;
 import dev.hibana.StorageLevel;
@@ -107,7 +108,11 @@ public abstract class StorageGuarantees extends Suite {
             assertThat(scan(encoded).spilledBytes()).isBetween((long) MEBIBYTE, 8L * MEBIBYTE);
             Events.Work again = scan(encoded);
             assertThat(again.cacheHits()).isEqualTo(PARTITIONS);
-            assertThat(again.spilledBytes()).isLessThan(MEBIBYTE / 10);
+            // An idle executor may take over a partition, and must then make room for it.
+            long moved = again.all(JobEvent.TaskStarted.class).stream()
+                    .filter(task -> task.locality() != JobEvent.Locality.EXECUTOR)
+                    .count();
+            assertThat(again.spilledBytes()).isLessThan((1 + 11 * moved) * MEBIBYTE / 10);
         }
     }
 

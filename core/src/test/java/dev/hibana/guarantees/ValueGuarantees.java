@@ -195,6 +195,29 @@ public abstract class ValueGuarantees extends Suite {
         assertThat(sums.mapValues(sum -> sum[0]).collectAsMap()).isEqualTo(Map.of(0L, 380L, 1L, 400L));
     }
 
+    /** Once a key has been seen, its vectors take a shorter way to the combiner than other values do. */
+    @Test
+    void r5VectorsInOneBufferAreCombinedInOrderWithOtherValues() {
+        long[] buffer = new long[1];
+        PairRdd<Long, Object> rows = hibana.range(0, 20_000, 1).mapToPair(n -> {
+            buffer[0] = n;
+            return Pair.of(n % 3, n % 1000 == 999 ? (Object) n : buffer);
+        });
+        long[] expected = {0, 1, 2};
+        for (int n = 3; n < 20_000; n++) {
+            expected[n % 3] = expected[n % 3] * 31 + n;
+        }
+
+        PairRdd<Long, Object> folded = rows.reduceByKey((total, next) -> {
+            long[] result = next instanceof long[] vector ? vector : new long[] {(Long) next};
+            result[0] += ((long[]) total)[0] * 31;
+            return result;
+        });
+
+        assertThat(folded.mapValues(total -> ((long[]) total)[0]).collectAsMap())
+                .isEqualTo(Map.of(0L, expected[0], 1L, expected[1], 2L, expected[2]));
+    }
+
     @SuppressWarnings("ArrayRecordComponent") // The array is the point.
     record Sum(long[] parts) {}
 

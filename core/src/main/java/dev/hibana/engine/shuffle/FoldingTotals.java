@@ -30,7 +30,8 @@ final class FoldingTotals extends Totals {
                 if (unboxed) {
                     addBits(number, Scalars.bitsAt(row.array, row.valueAt));
                 } else {
-                    addObject(number, row);
+                    addObject(number, workspace.decode(row.array, row.valueAt));
+                    fed(row.end - row.valueAt);
                 }
             } else if (unboxed && create == null) {
                 appendBits(Scalars.bitsAt(row.array, row.valueAt));
@@ -39,6 +40,15 @@ final class FoldingTotals extends Totals {
             }
         } catch (Throwable thrown) {
             throw site.blameKey(thrown, workspace.decode(row.array, row.keyAt));
+        }
+    }
+
+    @Override
+    void addCopy(int number, RowStream key, Object value) {
+        try {
+            addObject(number, value);
+        } catch (Throwable thrown) {
+            throw site.blameKey(thrown, workspace.decode(key.array, key.keyAt));
         }
     }
 
@@ -85,10 +95,8 @@ final class FoldingTotals extends Totals {
         set(number, Copier.copy(result));
     }
 
-    private void addObject(int number, RowStream row) throws Exception {
+    private void addObject(int number, Object value) throws Exception {
         Object total = get(number);
-        Object value = workspace.decode(row.array, row.valueAt);
         set(number, guard.safeToKeep(add.apply(total, value), total, value));
-        fed(row.end - row.start);
     }
 }

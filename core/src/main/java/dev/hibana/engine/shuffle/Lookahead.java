@@ -14,7 +14,7 @@ final class Lookahead {
     private static final int BATCH_ROWS = 256;
 
     /** A table this small stays in the cache by itself. */
-    private static final int FEW_KEYS = 512;
+    static final int FEW_KEYS = 512;
 
     private static final long[] NO_COLUMN = {};
 
@@ -63,6 +63,11 @@ final class Lookahead {
             return KeyTable.ABSENT;
         }
         return keys.numberOf(row, add, hashes[at]);
+    }
+
+    /** Lets the caller leave out some rows. */
+    void forget() {
+        index = count;
     }
 
     private void lookAhead(RowScanner current, long[] column, byte @Nullable [] pointee) {

@@ -1,10 +1,17 @@
 package dev.hibana.engine.shuffle;
 
+import static dev.hibana.engine.pipeline.Casts.unchecked;
+
+import dev.hibana.engine.codec.Copier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Combines the rows of the keys that fit in a small table, and passes the rest through.
  *
  * <p>Frequent keys come early and so get a place. When a stretch of rows hardly ever finds its key, the table is
  * emptied: if it was full the input has moved on to other keys, and if not they are too rare to be worth looking up.
+ *
+ * <p>No decision may depend on where a batch ends, as computed and cached rows come in different ones.
  */
 final class MapSideCombiner implements RowConsumer {
     private static final int MISSES_PER_REVIEW = 1 << 14;
@@ -28,12 +35,48 @@ final class MapSideCombiner implements RowConsumer {
 
     @Override
     public void addAll(RowScanner rows) {
-        if (bytesToSkip > 0) {
-            out.addAll(rows);
-            bytesToSkip -= rows.end;
-            return;
+        skip(rows);
+        while (combineUntilReview(rows)) {
+            review();
+            skip(rows);
         }
-        while (rows.nextInBuffer()) {
+    }
+
+    /** A vector is cloned faster than it is encoded and decoded, and a small table needs no batch to hide its misses. */
+    @Override
+    public boolean tryToAdd(RowStream key, @Nullable Object value) {
+        int length =
+                value instanceof double[] doubles ? doubles.length : value instanceof long[] longs ? longs.length : 0;
+        if (length == 0 || keys.size() > Lookahead.FEW_KEYS) {
+            return false;
+        }
+        int number = keys.numberOf(key, false);
+        if (number == KeyTable.ABSENT) {
+            return false;
+        }
+        totals.addCopy(number, key, Copier.copy(unchecked(value)));
+        totals.fed((long) length * Long.BYTES);
+        hits++;
+        flushIfFull();
+        return true;
+    }
+
+    @Override
+    public Block finish() {
+        flush();
+        return out.finish();
+    }
+
+    private void skip(RowScanner rows) {
+        while (bytesToSkip > 0 && rows.nextInBuffer()) {
+            out.add(rows);
+            bytesToSkip -= rows.end - rows.start;
+        }
+    }
+
+    /** Returns false if the rows run out first. */
+    private boolean combineUntilReview(RowScanner rows) {
+        while (misses < MISSES_PER_REVIEW && rows.nextInBuffer()) {
             int known = keys.size();
             int number = lookahead.numberOf(rows, known < Capacity.MAP_SIDE_KEYS, totals.bits, null);
             if (number == KeyTable.ABSENT) {
@@ -44,19 +87,9 @@ final class MapSideCombiner implements RowConsumer {
             totals.add(number, rows);
             misses += number == known ? 1 : 0;
             hits += number == known ? 0 : 1;
-            if (totals.bytes() + keys.outlineBytes() > Capacity.MAP_SIDE_BYTES) {
-                flush();
-            }
+            flushIfFull();
         }
-        if (misses >= MISSES_PER_REVIEW) {
-            review();
-        }
-    }
-
-    @Override
-    public Block finish() {
-        flush();
-        return out.finish();
+        return misses == MISSES_PER_REVIEW;
     }
 
     private void passThrough(RowStream row) {
@@ -76,8 +109,15 @@ final class MapSideCombiner implements RowConsumer {
                 flush();
             }
         }
+        lookahead.forget();
         hits = 0;
         misses = 0;
+    }
+
+    private void flushIfFull() {
+        if (totals.bytes() + keys.outlineBytes() > Capacity.MAP_SIDE_BYTES) {
+            flush();
+        }
     }
 
     private void flush() {

@@ -87,6 +87,10 @@ public final class PairWriter implements ShuffleWriter<Pair<Object, Object>>, Pa
                 Scalars.writeInt(number, out);
             } else {
                 valueAt = begin(key, out);
+                if (start == 0 && consumer.tryToAdd(batchRows.overKey(out), value)) {
+                    out.position(0);
+                    return;
+                }
                 encoder.write(value, out);
             }
             RowFormat.end(out, start, valueAt);

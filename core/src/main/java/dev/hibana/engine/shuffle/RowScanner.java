@@ -34,6 +34,16 @@ final class RowScanner extends RowStream {
         return this;
     }
 
+    /** Turns to a lone row of which only the key has been written. */
+    RowStream overKey(Output row) {
+        if (array != row.array()) {
+            array = row.array();
+        }
+        keyAt = RowFormat.HEADER_BYTES;
+        valueAt = row.position();
+        return this;
+    }
+
     /** Where the buffer's data ends. */
     int limit() {
         return limit;

@@ -17,8 +17,12 @@ final class Scatter implements RowConsumer {
     @Override
     public void addAll(RowScanner rows) {
         while (rows.next()) {
-            add(rows, Keys.hash(rows.array, rows.keyAt, rows.keyLength()));
+            add(rows);
         }
+    }
+
+    void add(RowStream row) {
+        add(row, Keys.hash(row.array, row.keyAt, row.keyLength()));
     }
 
     void add(RowStream row, long hash) {

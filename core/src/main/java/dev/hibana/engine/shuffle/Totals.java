@@ -43,6 +43,9 @@ abstract class Totals {
     /** Adds the current row's value to a total, or starts one if the number is the next. */
     abstract void add(int number, RowStream row);
 
+    /** Adds a value that nobody else holds to the total of the current row's key. */
+    abstract void addCopy(int number, RowStream key, Object value);
+
     /** Whether a value is a total as it stands. */
     abstract boolean startsFromValue();
 
@@ -98,9 +101,10 @@ abstract class Totals {
         }
     }
 
-    /** Notes that so many encoded bytes went into totals, which may have grown. */
-    final void fed(int encodedBytes) {
-        inflow += encodedBytes;
+    /** Notes that a value went into a total, which may have grown. */
+    final void fed(long valueBytes) {
+        // Rounded, so that a vector counts the same with the header that encoding gives it as without.
+        inflow += (valueBytes | 7) + 1;
     }
 
     /**
