@@ -3,6 +3,7 @@ package dev.hibana.benchmarks;
 import dev.hibana.Hibana;
 import dev.hibana.Pair;
 import dev.hibana.Rdd;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -16,19 +17,29 @@ public final class Recovery {
     private static final int PARTITIONS = 64;
     private static final int ITERATIONS = 10;
     private static final int KILLED_IN = 6;
+    private static final int RUNS = 5;
 
     private Recovery() {}
 
     static void run(String[] unused) throws Exception {
-        List<String> calm = Jvm.withHeap("2g").run(Recovery.class.getName(), 0);
-        List<String> killed = Jvm.withHeap("2g").run(Recovery.class.getName(), KILLED_IN);
-        if (!calm.get(ITERATIONS).equals(killed.get(ITERATIONS))) {
-            throw new IllegalStateException("The kill changed the answer");
+        List<List<String>> calm = new ArrayList<>();
+        List<List<String>> killed = new ArrayList<>();
+        for (int run = 0; run < RUNS; run++) {
+            calm.add(Jvm.withHeap("2g").run(Recovery.class.getName(), 0));
+            killed.add(Jvm.withHeap("2g").run(Recovery.class.getName(), KILLED_IN));
+            if (!calm.get(run).get(ITERATIONS).equals(killed.get(run).get(ITERATIONS))) {
+                throw new IllegalStateException("The kill changed the answer");
+            }
         }
-        System.out.printf("iteration  no failure  one killed in iteration %d%n", KILLED_IN);
+        System.out.printf("iteration  %-18s  one killed in iteration %d%n", "no failure", KILLED_IN);
         for (int i = 0; i < ITERATIONS; i++) {
-            System.out.printf("%9d  %10s  %10s%n", i + 1, calm.get(i), killed.get(i));
+            System.out.printf("%9d  %-18s  %s%n", i + 1, secondsOf(i, calm), secondsOf(i, killed));
         }
+    }
+
+    private static String secondsOf(int iteration, List<List<String>> runs) {
+        return Timing.medianAndRange(
+                runs.stream().map(run -> Double.valueOf(run.get(iteration))).toList());
     }
 
     /** Prints the time of each iteration, and then the centres. */
@@ -42,7 +53,7 @@ public final class Recovery {
                 if (iteration == Integer.parseInt(arguments[0])) {
                     ProcessHandle.current().children().findFirst().orElseThrow().destroyForcibly();
                 }
-                System.out.printf("%.2f s%n", Timing.seconds(() -> move(centres, points)));
+                System.out.println(Timing.seconds(() -> move(centres, points)));
             }
             System.out.println(Arrays.deepToString(centres));
         }

@@ -1,63 +1,65 @@
 package dev.hibana.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.hibana.Hibana;
 import dev.hibana.benchmarks.yardstick.Logic;
 import dev.hibana.benchmarks.yardstick.OnHibana;
 import dev.hibana.benchmarks.yardstick.Rounds;
 import dev.hibana.benchmarks.yardstick.Yardstick;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
-/** Times each yardstick workload on ten times its input, in the same heap, once the JVM is warm. */
+/** Times each yardstick workload on its input and on ten times that, as the yardstick does and in the same heap. */
 public final class Scaling {
-    private static final int WARM_UP_ROUNDS = 4;
-    private static final Map<String, List<String>> INPUTS = Map.of(
-            "grep", List.of("text"),
-            "wordcount", List.of("text"),
-            "aggregate", List.of("orders"),
-            "group", List.of("links"),
-            "join", List.of("orders", "customers"),
-            "sort", List.of("records"),
-            "pagerank", List.of("links"),
-            "logistic", List.of("points"),
-            "kmeans", List.of("points"));
+    private static final Jvm JVM = Jvm.withHeap("4g").withVariable("HIBANA_CLUSTER", "local");
+    private static final int ROUNDS = 4;
+    private static final int COPY_BYTES = 64 << 10;
 
     private Scaling() {}
 
     static void run(String[] chosen) throws Exception {
-        Path small = Workshop.yardstickData(1);
-        Path large = Workshop.yardstickData(10);
-        System.out.printf("%-12s%10s%10s%8s%n", "seconds", "input", "10 times", "ratio");
+        System.out.printf("%-22s%16s%16s%8s%n", "seconds: warm (first)", "input", "10 times", "ratio");
+        double once = 0;
+        double tenTimes = 0;
         for (String workload : chosen.length > 0 ? List.of(chosen) : Yardstick.THROUGHPUT) {
-            Path out = Workshop.emptyFolder("scratch").resolve("out");
-            for (String input : requireNonNull(INPUTS.get(workload))) {
-                readIntoPageCache(large.resolve(input));
-            }
-            List<String> lines = Jvm.withHeap("4g").run(Scaling.class.getName(), workload, small, large, out);
-            double once = Rounds.parse(lines.subList(0, WARM_UP_ROUNDS)).warm();
-            double tenTimes = Rounds.parse(lines).seconds().get(WARM_UP_ROUNDS);
-            System.out.printf("%-12s%10.2f%10.2f%7.1fx%n", workload, once, tenTimes, tenTimes / once);
+            List<Rounds> rounds = compare(OnHibana.class, workload);
+            once += rounds.get(0).warm();
+            tenTimes += rounds.get(1).warm();
         }
+        System.out.printf("%-22s%16.2f%16.2f%7.1fx%n", "together", once, tenTimes, tenTimes / once);
+        compare(Scaling.class, "copy");
     }
 
-    /** The warm-up does this for the small input. */
-    private static void readIntoPageCache(Path folder) throws IOException {
-        for (Path file : Logic.parts(folder)) {
-            Files.copy(file, OutputStream.nullOutputStream());
-        }
+    private static List<Rounds> compare(Class<?> program, String workload) throws Exception {
+        Rounds once = Rounds.measure(JVM, program.getName(), workload, Workshop.yardstickData(1), ROUNDS);
+        Rounds tenTimes = Rounds.measure(JVM, program.getName(), workload, Workshop.yardstickData(10), ROUNDS);
+        System.out.printf("%-22s%16s%16s%7.1fx%n", workload, once, tenTimes, tenTimes.warm() / once.warm());
+        return List.of(once, tenTimes);
     }
 
-    /** Takes the workload, the two inputs and an output folder. */
+    /** Copies sort's input without Hibana, to show how the machine's own reading and writing scale. */
     public static void main(String[] arguments) throws Exception {
-        try (Hibana hibana = Hibana.local()) {
-            OnHibana.time(hibana, arguments[0], arguments[1], arguments[3], "" + WARM_UP_ROUNDS);
-            OnHibana.time(hibana, arguments[0], arguments[2], arguments[3], "1");
+        Logic.time(arguments, (name, data, out) -> {
+            Files.createDirectories(out);
+            Logic.parts(data.resolve("records")).parallelStream()
+                    .forEach(file -> copy(file, out.resolve(file.getFileName())));
+            return out;
+        });
+    }
+
+    /** Through a buffer, as {@link Files#copy} could leave the bytes in the kernel or merely share them. */
+    private static void copy(Path from, Path to) {
+        try (InputStream in = Files.newInputStream(from);
+                OutputStream out = Files.newOutputStream(to)) {
+            byte[] buffer = new byte[COPY_BYTES];
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                out.write(buffer, 0, count);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.hibana.benchmarks;
 
+import java.util.Collections;
 import java.util.List;
 
 /** Seconds, and what to make of several. */
@@ -15,6 +16,10 @@ public final class Timing {
         long began = System.nanoTime();
         work.run();
         return (System.nanoTime() - began) / 1e9;
+    }
+
+    public static String medianAndRange(List<Double> values) {
+        return String.format("%.2f (%.2f-%.2f)", median(values), Collections.min(values), Collections.max(values));
     }
 
     public static double median(List<Double> values) {
