@@ -309,4 +309,19 @@ class FormatsTest {
                 .hasMessageContaining("NumberFormatException");
         assertThat(folder.resolve("failed").toFile().list()).isEmpty();
     }
+
+    /** Under algorithm 2, a task's files show as soon as it is committed. */
+    @Test
+    void noTaskOfADatasetIsCommittedUnlessTheDriverHasAcceptedAll() {
+        JobConf job = new JobConf(false);
+        job.set(FileOutputFormat.OUTDIR, folder.resolve("out").toUri().toString());
+        job.setInt("mapreduce.fileoutputcommitter.algorithm.version", 2);
+        PairRdd<Text, Integer> secondFails = pairs("1", "b")
+                .mapToPair(
+                        pair -> Pair.of(pair.key(), Integer.parseInt(pair.key().toString())));
+
+        assertThatThrownBy(() -> Hadoop.saveAsHadoopDataset(secondFails, job))
+                .hasMessageContaining("NumberFormatException");
+        assertThat(folder.resolve("out").toFile().list()).isEmpty();
+    }
 }

@@ -2,13 +2,14 @@ package dev.hibana.hadoop.jobs;
 
 import dev.hibana.engine.lineage.Step;
 import dev.hibana.engine.pipeline.Workspace;
+import dev.hibana.hadoop.format.TaskCommits;
+import dev.hibana.hadoop.format.TaskIds;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.mapred.FileOutputCommitter;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -18,7 +19,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one of Hibana's tasks look like a Hadoop task attempt, and commits or aborts what it wrote. */
+/** Makes one of Hibana's tasks look like a Hadoop task attempt, and has what it wrote committed or aborted. */
 final class Attempt {
     /** The mapping or the reducing. */
     interface Work {
@@ -43,11 +44,7 @@ final class Attempt {
         this.workspace = step.workspace();
         this.id = org.apache.hadoop.mapred.TaskAttemptID.downgrade(
                 new TaskAttemptID(new TaskID(JobID.forName(jobId), type, step.partition()), (int) step.attempt()));
-        job.set(MRJobConfig.ID, jobId);
-        job.set(MRJobConfig.TASK_ID, id.getTaskID().toString());
-        job.set(MRJobConfig.TASK_ATTEMPT_ID, id.toString());
-        job.setBoolean(MRJobConfig.TASK_ISMAP, type == TaskType.MAP);
-        job.setInt(MRJobConfig.TASK_PARTITION, step.partition());
+        TaskIds.actAs(job, id);
         context = new TaskAttemptContextImpl(job, id, reporter);
         newFormat = Committers.writesWithNewApi(job) ? Committers.formatOf(context) : null;
         committer = newFormat != null ? newFormat.getOutputCommitter(context) : job.getOutputCommitter();
@@ -72,9 +69,10 @@ final class Attempt {
                 thread.setContextClassLoader(job.getClassLoader());
             }
             Attempt attempt = new Attempt(job, plan.id(), type, step);
-            attempt.runAndCommit(work);
+            String uncommitted = attempt.runAndCommit(work);
             step.function(plan.reports())
-                    .add(List.of(new JobProgress.Report(type == TaskType.MAP, attempt.reporter.encodeCounters())));
+                    .add(List.of(new JobProgress.Report(
+                            type == TaskType.MAP, attempt.reporter.encodeCounters(), uncommitted)));
         } catch (Throwable thrown) {
             throw step.site().blame(thrown);
         } finally {
@@ -82,7 +80,8 @@ final class Attempt {
         }
     }
 
-    private void runAndCommit(Work work) throws Throwable {
+    /** Returns the attempt's id if the driver is to commit it. */
+    private @Nullable String runAndCommit(Work work) throws Throwable {
         try {
             committer.setupTask(committerContext);
             work.run(this);
@@ -93,8 +92,12 @@ final class Attempt {
             }
             workspace.checkCancelled();
             if (committer.needsTaskCommit(committerContext)) {
+                if (TaskCommits.areLeftToDriver(committer, job)) {
+                    return id.toString();
+                }
                 committer.commitTask(committerContext);
             }
+            return null;
         } catch (Throwable thrown) {
             Thread.interrupted(); // It would fail the aborting too.
             try {

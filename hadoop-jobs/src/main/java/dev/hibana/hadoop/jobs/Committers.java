@@ -2,6 +2,7 @@ package dev.hibana.hadoop.jobs;
 
 import static dev.hibana.engine.pipeline.Casts.unchecked;
 
+import dev.hibana.hadoop.format.TaskIds;
 import java.io.IOException;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
@@ -31,6 +32,17 @@ final class Committers {
         TaskAttemptContext context =
                 new TaskAttemptContextImpl(job, new TaskAttemptID(new TaskID(id, TaskType.MAP, 0), 0));
         return formatOf(context).getOutputCommitter(context);
+    }
+
+    /** Commits, outside its task, an attempt that has finished. */
+    static void commitTask(JobConf job, String attempt)
+            throws IOException, InterruptedException, ClassNotFoundException {
+        org.apache.hadoop.mapred.TaskAttemptID id = org.apache.hadoop.mapred.TaskAttemptID.forName(attempt);
+        TaskIds.actAs(job, id);
+        TaskAttemptContext context = new org.apache.hadoop.mapred.TaskAttemptContextImpl(job, id);
+        OutputCommitter committer =
+                writesWithNewApi(job) ? formatOf(context).getOutputCommitter(context) : job.getOutputCommitter();
+        committer.commitTask(context);
     }
 
     static OutputFormat<Object, Object> formatOf(TaskAttemptContext context) throws ClassNotFoundException {

@@ -8,18 +8,20 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapreduce.JobPriority;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.jspecify.annotations.Nullable;
 
 /** How a job stands, from the reports of its finished tasks. The engine keeps one for each task, however often it ran. */
 final class JobProgress {
     /** The client asks many times a second, and an answer goes through all the reports. */
     private static final long REFRESH_NANOS = Duration.ofSeconds(1).toNanos();
 
-    /** A finished task, and its counters as Hadoop encodes them. */
+    /** A finished task, its counters as Hadoop encodes them, and its attempt's id if the driver is to commit it. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
-    record Report(boolean isMap, byte[] counters) {}
+    record Report(boolean isMap, byte[] counters, @Nullable String uncommitted) {}
 
     private final Submission submission;
     private final Accumulator<List<Report>> reports;
@@ -47,6 +49,13 @@ final class JobProgress {
 
     Accumulator<List<Report>> reports() {
         return reports;
+    }
+
+    List<String> uncommittedAttempts() {
+        return reports.value().stream()
+                .map(Report::uncommitted)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     synchronized void end(JobStatus.State finalState, String reason) {

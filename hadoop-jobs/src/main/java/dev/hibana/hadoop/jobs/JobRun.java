@@ -6,6 +6,7 @@ import dev.hibana.JobCancelledException;
 import dev.hibana.engine.driver.OperatorJobs;
 import dev.hibana.engine.lineage.Dataset;
 import dev.hibana.engine.pipeline.Site;
+import dev.hibana.hadoop.format.TaskCommits;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -96,6 +97,9 @@ final class JobRun {
                 runStages(JobPlan.of(submission, cache, mark, progress.reports()));
             }
             progress.checkCounters();
+            TaskCommits.run(
+                    progress.uncommittedAttempts(),
+                    attempt -> Committers.commitTask(new JobConf(configuration), attempt));
             committer.commitJob(context);
         } catch (Exception | Error e) {
             try {

@@ -18,6 +18,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.StreamSupport;
 import javax.tools.ToolProvider;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -84,6 +85,26 @@ class JobLifeTest {
         assertThat(COMMITTER_CALLS).startsWith("setupJob").endsWith("commitJob").containsOnlyOnce("commitJob");
         assertThat(Collections.frequency(COMMITTER_CALLS, "abortTask")).isEqualTo(3);
         assertThat(Collections.frequency(COMMITTER_CALLS, "commitTask")).isEqualTo(3);
+    }
+
+    @Test
+    void commitsNoAttemptButThoseThatTheDriverAccepted() throws Exception {
+        Job job = job();
+        job.setOutputFormatClass(TextOutputFormat.class);
+        job.setMapperClass(FlakyMapper.class);
+        job.setReducerClass(ListsCommittedTasks.class);
+
+        assertThat(job.waitForCompletion(false)).isTrue();
+        assertThat(output())
+                .isEqualTo(Map.of(
+                        "_SUCCESS",
+                        "",
+                        "part-r-00000",
+                        "_temporary\n",
+                        "seen-m-00000",
+                        "b\na\nb\n",
+                        "seen-m-00001",
+                        "c\na\n"));
     }
 
     @Test
@@ -242,6 +263,19 @@ class JobLifeTest {
                     Character.toString((int) key.get()),
                     StreamSupport.stream(values.spliterator(), false).count());
             failOnce(context);
+        }
+    }
+
+    /** The maps have finished. Had they committed themselves, each would have a folder beside that of the attempts. */
+    static final class ListsCommittedTasks extends Reducer<LongWritable, Text, String, Long> {
+        @Override
+        public void run(Context context) throws IOException, InterruptedException {
+            org.apache.hadoop.fs.Path tasks =
+                    FileOutputCommitter.getJobAttemptPath(context, FileOutputFormat.getOutputPath(context));
+            for (FileStatus entry :
+                    tasks.getFileSystem(context.getConfiguration()).listStatus(tasks)) {
+                context.write(entry.getPath().getName(), null);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.hibana.hadoop.format;
 
+import dev.hibana.Accumulator;
 import dev.hibana.HibanaException;
 import dev.hibana.Pair;
 import dev.hibana.PairRdd;
@@ -8,6 +9,7 @@ import dev.hibana.engine.io.PathNames;
 import dev.hibana.hadoop.HadoopSettings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.mapred.JobConf;
@@ -16,6 +18,7 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskType;
 
 /** A save that follows Hadoop's protocol, with the format's own committer. */
@@ -29,9 +32,15 @@ public record CommittedJob(OutputApi format, HadoopSettings settings, int partit
             committer.setupJob(context);
             try (Undo undo = new Undo(() -> committer.abortJob(context, JobStatus.State.FAILED))) {
                 CommittedJob save = new CommittedJob(format, HadoopSettings.of(job), pairs.getNumPartitions());
+                Accumulator<List<String>> uncommitted = pairs.hibana()
+                        .accumulator("attempts to commit", ArrayList::new, (all, more) -> {
+                            all.addAll(more);
+                            return all;
+                        });
                 pairs.mapPartitionsWithIndex((partition, rows) ->
                                 List.of(Pair.of(partition, rows)).iterator())
-                        .foreach(part -> save.write(part.key(), part.value()));
+                        .foreach(part -> save.write(part.key(), part.value(), uncommitted));
+                TaskCommits.run(uncommitted.value(), attempt -> commit(format, new JobConf(job), attempt));
                 committer.commitJob(context);
                 undo.cancel();
             }
@@ -43,7 +52,13 @@ public record CommittedJob(OutputApi format, HadoopSettings settings, int partit
         }
     }
 
-    private void write(int partition, Iterator<? extends Pair<?, ?>> rows) throws IOException, InterruptedException {
+    private static void commit(OutputApi format, JobConf job, String attempt) throws IOException, InterruptedException {
+        TaskIds.actAs(job, TaskAttemptID.forName(attempt));
+        format.start(job).committer().commitTask(TaskIds.contextOf(job));
+    }
+
+    private void write(int partition, Iterator<? extends Pair<?, ?>> rows, Accumulator<List<String>> uncommitted)
+            throws IOException, InterruptedException {
         JobConf job = settings.toConfiguration();
         TaskIds.startTask(job, TaskType.REDUCE, partition);
         TaskAttemptContext context = TaskIds.contextOf(job);
@@ -61,7 +76,11 @@ public record CommittedJob(OutputApi format, HadoopSettings settings, int partit
             }
             records.finish();
             if (committer.needsTaskCommit(context)) {
-                committer.commitTask(context);
+                if (TaskCommits.areLeftToDriver(committer, job)) {
+                    uncommitted.add(List.of(context.getTaskAttemptID().toString()));
+                } else {
+                    committer.commitTask(context);
+                }
             }
             undo.cancel();
         }

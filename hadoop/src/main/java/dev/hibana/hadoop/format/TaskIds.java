@@ -15,7 +15,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
 
 /** Puts in a configuration what Hadoop's own tasks find there about themselves. */
-final class TaskIds {
+public final class TaskIds {
     /** The settings that are made here. */
     private static final Set<String> NAMES = Set.of(
             MRJobConfig.ID,
@@ -51,11 +51,15 @@ final class TaskIds {
     /** The number of the attempt is random, as it need only differ from those of the others. */
     static void startTask(JobConf job, TaskType type, int partition) {
         TaskID task = new TaskID(JobID.forName(job.get(MRJobConfig.ID)), type, partition);
-        int attempt = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
-        job.set(MRJobConfig.TASK_ID, task.toString());
-        job.set(MRJobConfig.TASK_ATTEMPT_ID, new TaskAttemptID(task, attempt).toString());
-        job.setInt(MRJobConfig.TASK_PARTITION, partition);
-        job.setBoolean(MRJobConfig.TASK_ISMAP, type == TaskType.MAP);
+        actAs(job, new TaskAttemptID(task, ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE)));
+    }
+
+    public static void actAs(JobConf job, org.apache.hadoop.mapreduce.TaskAttemptID attempt) {
+        job.set(MRJobConfig.ID, attempt.getJobID().toString());
+        job.set(MRJobConfig.TASK_ID, attempt.getTaskID().toString());
+        job.set(MRJobConfig.TASK_ATTEMPT_ID, attempt.toString());
+        job.setInt(MRJobConfig.TASK_PARTITION, attempt.getTaskID().getId());
+        job.setBoolean(MRJobConfig.TASK_ISMAP, attempt.getTaskType() == TaskType.MAP);
     }
 
     /** Returns a context that serves both APIs, as a job's and as a task's. */
