@@ -9,12 +9,10 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -41,7 +39,7 @@ public final class Network implements AutoCloseable {
     private final ByteBufAllocator allocator = NettySetup.allocator();
     private final Duration silenceLimit;
     private final Tls tls;
-    private final EventLoopGroup loops;
+    private final Loops loops;
     private final ExecutorService workers = Executors.newCachedThreadPool(Network::newWorker);
     private final Map<SocketChannel, Link> links = new ConcurrentHashMap<>();
     private final List<DirectServer> directServers = new CopyOnWriteArrayList<>();
@@ -55,13 +53,7 @@ public final class Network implements AutoCloseable {
     public Network(Credentials credentials, Duration silenceLimit) {
         this.silenceLimit = silenceLimit;
         this.tls = new Tls(credentials);
-        this.loops = newLoops();
-    }
-
-    /** Netty 4.2 deprecates this class, but a program may bring 4.1, which has no other. */
-    @SuppressWarnings("deprecation")
-    private static EventLoopGroup newLoops() {
-        return new io.netty.channel.nio.NioEventLoopGroup(THREADS, new DefaultThreadFactory("hibana-net", true));
+        this.loops = new Loops(THREADS);
     }
 
     /** Opens a port that offers the given services. */
@@ -69,7 +61,7 @@ public final class Network implements AutoCloseable {
         List<Service<?>> offered = List.of(services);
         String what = "Cannot listen on " + binding.host() + ":" + binding.port();
         ChannelFuture bound = new ServerBootstrap()
-                .group(loops)
+                .group(loops.group)
                 .channelFactory(NioServerSocketChannel::new)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
@@ -99,7 +91,7 @@ public final class Network implements AutoCloseable {
         String what = "Cannot connect to " + address;
         CompletableFuture<Connection<M>> result = new CompletableFuture<>();
         new Bootstrap()
-                .group(loops)
+                .group(loops.group)
                 .channelFactory(NioSocketChannel::new)
                 .disableResolver()
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) silenceLimit.toMillis())
@@ -181,7 +173,7 @@ public final class Network implements AutoCloseable {
         for (SocketChannel channel : links.keySet()) {
             channel.closeFuture().awaitUninterruptibly(Math.max(0, (deadline - System.nanoTime()) / 1_000_000));
         }
-        loops.shutdownGracefully(0, FAREWELL_MILLIS, MILLISECONDS).awaitUninterruptibly(FAREWELL_MILLIS);
+        loops.end(FAREWELL_MILLIS);
         workers.shutdownNow();
     }
 

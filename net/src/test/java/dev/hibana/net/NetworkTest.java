@@ -42,6 +42,20 @@ class NetworkTest {
     }
 
     @Test
+    void closingLeavesNoThreadWaitingThatKeepsTheJvmAlive() {
+        for (int round = 0; round < 20; round++) {
+            new Network(CREDENTIALS).close();
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                while (thread.getName().startsWith("globalEventExecutor") && thread.isAlive()) {
+                    assertThat(thread.isInterrupted() || thread.getState() != Thread.State.TIMED_WAITING)
+                            .isTrue();
+                    Thread.onSpinWait();
+                }
+            }
+        }
+    }
+
+    @Test
     void anotherClustersCredentialsAreNamedAsTheCause() {
         try (Network stranger = new Network(Credentials.generate())) {
             assertThatThrownBy(() -> stranger.connect(address, Talk.PROTOCOL, new Peer()))
