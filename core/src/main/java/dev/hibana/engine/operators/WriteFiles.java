@@ -5,32 +5,19 @@ import static dev.hibana.engine.pipeline.Casts.unchecked;
 import dev.hibana.engine.io.RowWriter;
 import dev.hibana.engine.io.StagedPart;
 import dev.hibana.engine.io.output.Destination;
-import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.lineage.Step;
-import dev.hibana.engine.pipeline.Cursor;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.pipeline.Site;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 
 /** Writes a partition to a staged file, and gives one row that names it. */
-public record WriteFiles(Destination destination, int partitions) implements Operator<StagedPart> {
+public record WriteFiles(Destination destination, int partitions) implements Write<StagedPart> {
     @Override
-    public Cursor open(Step step, Sink<StagedPart> out) {
-        return () -> {
-            try (RowWriter writer = destination.open(step.partition(), partitions, step.attempt(), step.io())) {
-                step.drain(0, unchecked(step.specialize(Writing.class, writer, step.site())));
-                out.accept(writer.finish());
-                return false;
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        };
-    }
-
-    @Override
-    public long workingSet() {
-        return 2 << 20;
+    public StagedPart write(Step step) throws IOException {
+        try (RowWriter writer = destination.open(step.partition(), partitions, step.attempt(), step.io())) {
+            step.drain(0, unchecked(step.specialize(Writing.class, writer, step.site())));
+            return writer.finish();
+        }
     }
 
     static final class Writing implements Sink<Object> {

@@ -5,16 +5,13 @@ import dev.hibana.Pair;
 import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Keys;
 import dev.hibana.engine.codec.Output;
-import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.lineage.Step;
-import dev.hibana.engine.pipeline.Cursor;
 import dev.hibana.engine.pipeline.Sink;
 import dev.hibana.engine.pipeline.Site;
 import dev.hibana.engine.stored.PartWriter;
 import dev.hibana.engine.stored.Shapes;
 import dev.hibana.engine.stored.WrittenPart;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
@@ -23,7 +20,7 @@ import java.util.List;
  * @param keyed which key classes to report
  * @param shared whether other applications will read the rows
  */
-public record WriteStored(String folder, Keyed keyed, boolean shared) implements Operator<WrittenPart> {
+public record WriteStored(String folder, Keyed keyed, boolean shared) implements Write<WrittenPart> {
     /** Which keys' code has a say in their partition. */
     public enum Keyed {
         NONE,
@@ -34,32 +31,22 @@ public record WriteStored(String folder, Keyed keyed, boolean shared) implements
     }
 
     @Override
-    public Cursor open(Step step, Sink<WrittenPart> out) {
-        return () -> {
-            long began = System.nanoTime();
-            try (PartWriter file = new PartWriter(step.io(), folder, step.partition(), step.attempt())) {
-                Encoding rows = new Encoding(file, step);
-                step.drain(0, rows);
-                rows.flush();
-                if (shared && rows.encoder.hasWrittenAHandle()) {
-                    throw new HibanaException("A published row cannot hold a broadcast, counter or lookup handle, which"
-                            + " end with their application. Store the value instead.");
-                }
-                out.accept(new WrittenPart(
-                        file.finish(rows.count),
-                        Shapes.of(rows.encoder.classes()),
-                        rows.keyClasses(),
-                        System.nanoTime() - began));
-                return false;
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+    public WrittenPart write(Step step) throws IOException {
+        long began = System.nanoTime();
+        try (PartWriter file = new PartWriter(step.io(), folder, step.partition(), step.attempt())) {
+            Encoding rows = new Encoding(file, step);
+            step.drain(0, rows);
+            rows.flush();
+            if (shared && rows.encoder.hasWrittenAHandle()) {
+                throw new HibanaException("A published row cannot hold a broadcast, counter or lookup handle, which"
+                        + " end with their application. Store the value instead.");
             }
-        };
-    }
-
-    @Override
-    public long workingSet() {
-        return 2 << 20;
+            return new WrittenPart(
+                    file.finish(rows.count),
+                    Shapes.of(rows.encoder.classes()),
+                    rows.keyClasses(),
+                    System.nanoTime() - began);
+        }
     }
 
     private final class Encoding implements Sink<Object> {
