@@ -4,6 +4,7 @@ import dev.hibana.fs.protocol.FsPaths;
 import dev.hibana.fs.protocol.NodeRef;
 import dev.hibana.fs.protocol.Reply;
 import dev.hibana.fs.protocol.Tuning;
+import dev.hibana.ui.terminal.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +41,7 @@ final class FsHealthCommands {
                         "... and " + (health.harmedFiles() - health.harmed().size()) + " more; check folder by folder");
             }
             System.out.println(Shown.count(health.files(), "file") + ", " + Shown.count(health.chunks(), "chunk") + ", "
-                    + Shown.size(health.bytes()));
+                    + Words.bytes(health.bytes()));
             note(health.underReplicated(), "chunk", " with too few replicas");
             note(health.misplaced(), "chunk", " in only one rack");
             note(health.damagedReplicas(), "damaged replica", "");
@@ -80,8 +81,8 @@ final class FsHealthCommands {
                                 node.rack(),
                                 stateOf(node),
                                 Shown.count(node.chunks(), "chunk"),
-                                Shown.size(node.usedBytes()),
-                                Shown.size(node.freeBytes()))));
+                                Words.bytes(node.usedBytes()),
+                                Words.bytes(node.freeBytes()))));
             }
         }
     }

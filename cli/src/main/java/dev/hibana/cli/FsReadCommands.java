@@ -6,6 +6,7 @@ import dev.hibana.fs.protocol.ChunkInfo;
 import dev.hibana.fs.protocol.FileInfo;
 import dev.hibana.fs.protocol.FsPaths;
 import dev.hibana.fs.protocol.Reply;
+import dev.hibana.ui.terminal.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -90,9 +91,9 @@ final class FsReadCommands {
                         .formatted(
                                 usage.bytes(),
                                 Shown.text(place.path()),
-                                Shown.size(usage.bytes()),
+                                Words.bytes(usage.bytes()),
                                 Shown.count(usage.files(), "file"),
-                                Shown.size(usage.storedBytes())));
+                                Words.bytes(usage.storedBytes())));
             }
         }
     }

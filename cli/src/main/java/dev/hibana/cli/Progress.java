@@ -1,6 +1,7 @@
 package dev.hibana.cli;
 
 import dev.hibana.fs.transfer.Threads;
+import dev.hibana.ui.terminal.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -54,9 +55,8 @@ final class Progress implements AutoCloseable {
         long nanos = System.nanoTime() - startedAt;
         if (reporter != null && nanos >= QUIET_NANOS) {
             long bytes = copied.get();
-            String share = total == UNKNOWN ? "" : " of " + Shown.size(total) + " (" + bytes * 100 / total + "%)";
-            String line =
-                    Shown.size(bytes) + share + ", " + Shown.size((long) (bytes * 1e9 / nanos)) + "/s, to " + name;
+            String share = total == UNKNOWN ? "" : " of " + Words.bytes(total) + " (" + bytes * 100 / total + "%)";
+            String line = Words.bytes(bytes) + share + ", " + Words.bytes(bytes * 1e9 / nanos) + "/s, to " + name;
             System.err.print(onTerminal ? "\r" + line + "\033[K" : line + "\n");
             shown = true;
         }

@@ -31,13 +31,6 @@ final class Shown {
                 .collect(Collectors.joining());
     }
 
-    static String size(long bytes) {
-        int unit = (63 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
-        return unit == 0
-                ? bytes + " B"
-                : String.format(Locale.ROOT, "%.1f %siB", bytes / (double) (1L << (unit * 10)), " KMGTPE".charAt(unit));
-    }
-
     static String count(long count, String thing) {
         return count + " " + thing + (count == 1 ? "" : "s");
     }

@@ -83,7 +83,7 @@ record Bars(int columns, Palette palette) {
             double secondsLeft = micros / 1e6 * (stage.tasks() - stage.done()) / stage.done();
             time = roughly((long) Math.ceil(secondsLeft)) + " left";
         }
-        return List.of(stage.done() + "/" + stage.tasks(), bytes > 0 ? Words.bytes((double) bytes) : "", rate, time);
+        return List.of(stage.done() + "/" + stage.tasks(), bytes > 0 ? Words.bytes(bytes) : "", rate, time);
     }
 
     private static String roughly(long seconds) {

@@ -51,7 +51,7 @@ final class Summary {
 
     private static void addBytes(List<String> parts, long bytes, String what) {
         if (bytes > 0) {
-            parts.add(Words.bytes((double) bytes) + " " + what);
+            parts.add(Words.bytes(bytes) + " " + what);
         }
     }
 }

@@ -4,12 +4,13 @@ import java.util.List;
 import java.util.Locale;
 
 /** Numbers and names as they are shown on a terminal. */
-final class Words {
+public final class Words {
     private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
 
     private Words() {}
 
-    static String bytes(double bytes) {
+    /** In powers of 1,000, as on the pages. Only memory is shown in powers of two, as it is asked for. */
+    public static String bytes(double bytes) {
         int unit = 0;
         double amount = bytes;
         for (; amount >= 999.5 && unit < UNITS.size() - 1; unit++) {
@@ -17,6 +18,10 @@ final class Words {
         }
         return (unit > 0 && amount < 9.95 ? tenths(amount) : String.valueOf(Math.round(amount))) + " "
                 + UNITS.get(unit);
+    }
+
+    public static String bytes(long bytes) {
+        return bytes((double) bytes);
     }
 
     static String time(long micros) {
