@@ -37,7 +37,8 @@ class LayeringTest {
             "stored",
             "io",
             "memory",
-            "codec");
+            "codec",
+            "threads");
 
     /** The packages below {@code io}, in the same way. {@code io} itself uses none of them. */
     private static final List<String> IO =

@@ -1,5 +1,6 @@
 package dev.hibana.net;
 
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,9 +25,9 @@ final class CipherWarmUp {
     /** Called when a stream turns out to be long, so that processes which move little data never pay for it. */
     static void startOnce() {
         if (!STARTED.get() && STARTED.compareAndSet(false, true)) {
-            Thread thread = new Thread(CipherWarmUp::run, "hibana-cipher-warm-up");
-            thread.setDaemon(true);
-            thread.start();
+            new DefaultThreadFactory("hibana-cipher-warm-up", true)
+                    .newThread(CipherWarmUp::run)
+                    .start();
         }
     }
 

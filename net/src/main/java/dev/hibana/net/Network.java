@@ -209,6 +209,7 @@ public final class Network implements AutoCloseable {
         }
     }
 
+    /** Not one of Netty's threads, for each of which the allocator would keep a cache of buffers. */
     private static Thread newWorker(Runnable work) {
         Thread thread = new Thread(work, "hibana-stream");
         thread.setDaemon(true);

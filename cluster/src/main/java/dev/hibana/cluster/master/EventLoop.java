@@ -2,6 +2,7 @@ package dev.hibana.cluster.master;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.hibana.engine.threads.DaemonThreads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -11,14 +12,8 @@ final class EventLoop implements Executor, AutoCloseable {
     private final ScheduledThreadPoolExecutor executor;
 
     EventLoop(String name) {
-        executor = new ScheduledThreadPoolExecutor(
-                1,
-                work -> {
-                    Thread thread = new Thread(work, name);
-                    thread.setDaemon(true);
-                    return thread;
-                },
-                new ThreadPoolExecutor.DiscardPolicy());
+        executor =
+                new ScheduledThreadPoolExecutor(1, DaemonThreads.named(name), new ThreadPoolExecutor.DiscardPolicy());
     }
 
     @Override

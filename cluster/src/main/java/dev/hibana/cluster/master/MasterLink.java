@@ -2,6 +2,7 @@ package dev.hibana.cluster.master;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.net.Address;
 import dev.hibana.net.Connection;
 import dev.hibana.net.Handler;
@@ -31,7 +32,7 @@ public final class MasterLink implements AutoCloseable {
     private final List<Address> masters;
     private final Events events;
     private final EventLoop loop = new EventLoop("hibana-master-link");
-    private final Thread dialler = new Thread(this::keepConnected, "hibana-master-dialler");
+    private final Thread dialler = DaemonThreads.unstarted("hibana-master-dialler", this::keepConnected);
     private final Semaphore disconnected = new Semaphore(0);
     private volatile @Nullable Connection<MasterMessage> connection;
     private volatile boolean closed;
@@ -42,7 +43,6 @@ public final class MasterLink implements AutoCloseable {
         this.network = network;
         this.masters = masters;
         this.events = events;
-        dialler.setDaemon(true);
     }
 
     /** Starts, unless no master can be reached. */

@@ -1,5 +1,6 @@
 package dev.hibana.engine.driver;
 
+import dev.hibana.engine.threads.DaemonThreads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
@@ -8,16 +9,13 @@ final class AsyncActions<T> extends CompletableFuture<T> {
     private final Thread thread;
 
     private AsyncActions(Callable<T> actions) {
-        thread = new Thread(
-                () -> {
-                    try {
-                        complete(actions.call());
-                    } catch (Throwable thrown) {
-                        completeExceptionally(thrown);
-                    }
-                },
-                "hibana-async");
-        thread.setDaemon(true);
+        thread = DaemonThreads.unstarted("hibana-async", () -> {
+            try {
+                complete(actions.call());
+            } catch (Throwable thrown) {
+                completeExceptionally(thrown);
+            }
+        });
     }
 
     static <T> CompletableFuture<T> start(Callable<T> actions) {

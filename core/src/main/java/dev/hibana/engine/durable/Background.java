@@ -1,6 +1,7 @@
 package dev.hibana.engine.durable;
 
 import dev.hibana.engine.io.Messages;
+import dev.hibana.engine.threads.DaemonThreads;
 import java.io.IOException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -15,14 +16,7 @@ final class Background {
     private final ScheduledThreadPoolExecutor thread;
 
     Background(String name) {
-        thread = new ScheduledThreadPoolExecutor(
-                1,
-                work -> {
-                    Thread made = new Thread(work, name);
-                    made.setDaemon(true);
-                    return made;
-                },
-                new ThreadPoolExecutor.DiscardPolicy());
+        thread = new ScheduledThreadPoolExecutor(1, DaemonThreads.named(name), new ThreadPoolExecutor.DiscardPolicy());
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 

@@ -15,23 +15,19 @@ import dev.hibana.engine.shuffle.Bucket;
 import dev.hibana.engine.shuffle.Operation;
 import dev.hibana.engine.shuffle.ShuffleStore;
 import dev.hibana.engine.stored.StoredParts;
+import dev.hibana.engine.threads.DaemonThreads;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks on threads of the driver's JVM. */
 public final class LocalBackend implements Backend {
     private static final String ID = "local";
-
-    /** A long chain of narrow operators recurses. Only the pages that are touched are ever committed. */
-    private static final long STACK_BYTES = 64L << 20;
 
     private static final long IDLE_SECONDS = 60;
 
@@ -52,7 +48,12 @@ public final class LocalBackend implements Backend {
         this.slots = threads;
         this.settings = settings;
         pool = new ThreadPoolExecutor(
-                threads, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new Threads());
+                threads,
+                Integer.MAX_VALUE,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                DaemonThreads.forTasks("hibana-task"));
         pool.allowCoreThreadTimeOut(true);
     }
 
@@ -183,17 +184,6 @@ public final class LocalBackend implements Backend {
                 resizePool(-1);
             }
             events().taskEnded(task.attempt(), outcome);
-        }
-    }
-
-    private static final class Threads implements ThreadFactory {
-        private final AtomicInteger count = new AtomicInteger();
-
-        @Override
-        public Thread newThread(Runnable work) {
-            Thread thread = new Thread(null, work, "hibana-task-" + count.incrementAndGet(), STACK_BYTES, false);
-            thread.setDaemon(true);
-            return thread;
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.hibana.engine.memory.Blob;
 import dev.hibana.engine.memory.DataLostException;
 import dev.hibana.engine.pipeline.TaskCancelledException;
 import dev.hibana.engine.pipeline.Workspace;
+import dev.hibana.engine.threads.DaemonThreads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -128,9 +129,6 @@ final class PipedProcess implements AutoCloseable {
     }
 
     private static Thread start(Runnable work) {
-        Thread thread = new Thread(work, "hibana-pipe");
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return DaemonThreads.start("hibana-pipe", work);
     }
 }

@@ -1,5 +1,6 @@
 package dev.hibana.fs.transfer;
 
+import dev.hibana.engine.threads.DaemonThreads;
 import java.io.InterruptedIOException;
 import java.util.concurrent.ThreadFactory;
 
@@ -8,11 +9,7 @@ public final class Threads {
     private Threads() {}
 
     public static ThreadFactory named(String name) {
-        return work -> {
-            Thread thread = new Thread(work, "hibana-fs-" + name);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return DaemonThreads.named("hibana-fs-" + name);
     }
 
     public static Thread start(String name, Runnable work) {

@@ -1,5 +1,6 @@
 package dev.hibana.hadoop.store;
 
+import dev.hibana.engine.threads.DaemonThreads;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -19,11 +20,8 @@ final class RenewedClaim implements Closeable {
     private static final long RENEWAL_SECONDS = 5;
     private static final long EXPIRY_MILLIS = 60_000;
 
-    private static final ScheduledExecutorService RENEWER = new ScheduledThreadPoolExecutor(1, work -> {
-        Thread thread = new Thread(work, "hibana-renew-claims");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ScheduledExecutorService RENEWER =
+            new ScheduledThreadPoolExecutor(1, DaemonThreads.named("hibana-renew-claims"));
 
     private final FileSystem files;
     private final Path file;

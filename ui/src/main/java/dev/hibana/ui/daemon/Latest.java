@@ -1,5 +1,6 @@
 package dev.hibana.ui.daemon;
 
+import dev.hibana.engine.threads.DaemonThreads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -45,9 +46,7 @@ final class Latest<T> {
     private synchronized CompletableFuture<T> current() {
         if (answer == null || (answer.isDone() && System.nanoTime() - staleAt > 0)) {
             CompletableFuture<T> next = new CompletableFuture<>();
-            Thread asker = new Thread(() -> ask(next), "hibana-page-question");
-            asker.setDaemon(true);
-            asker.start();
+            DaemonThreads.start("hibana-page-question", () -> ask(next));
             answer = next;
         }
         return answer;

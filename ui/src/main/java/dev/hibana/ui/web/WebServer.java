@@ -3,6 +3,7 @@ package dev.hibana.ui.web;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.hibana.engine.threads.DaemonThreads;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -30,11 +31,7 @@ public final class WebServer implements AutoCloseable {
     private final Map<String, Route> routes = new HashMap<>();
     private final boolean checksHost;
     private final HttpServer server;
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "hibana-web");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(DaemonThreads.named("hibana-web"));
 
     private WebServer(InetSocketAddress address, boolean checksHost, List<Route> served) throws IOException {
         this.checksHost = checksHost;
