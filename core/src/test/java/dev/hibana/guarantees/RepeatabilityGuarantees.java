@@ -7,7 +7,13 @@ import dev.hibana.Hibana;
 import dev.hibana.Pair;
 import dev.hibana.PairRdd;
 import dev.hibana.Rdd;
+import dev.hibana.StorageLevel;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
 /** R7: the same program gives the same output. */
@@ -64,6 +70,46 @@ public abstract class RepeatabilityGuarantees extends Suite {
 
         assertThat(rows.reduceByKey(Double::sum, 1).take(3))
                 .isEqualTo(rows.reduceByKey(Double::sum, 1).take(3));
+    }
+
+    /** Their repeats make a hash table's order depend on how it is filled. */
+    private static List<String> words(long seed) {
+        return new SplittableRandom(seed)
+                .ints(30, 0, 22)
+                .mapToObj(n -> "w" + n * 977)
+                .toList();
+    }
+
+    private static Map<String, Integer> counts(List<String> words, Map<String, Integer> counts) {
+        words.forEach(word -> counts.merge(word, 1, Integer::sum));
+        return counts;
+    }
+
+    @Test
+    void r7HashTablesIterateAlikeInEveryPassOverACache() {
+        for (StorageLevel level : List.of(StorageLevel.ENCODED, StorageLevel.DISK)) {
+            Rdd<String> printed = hibana.range(0, 200, 1)
+                    .map(n -> {
+                        List<String> words = words(n);
+                        return Pair.of(
+                                new HashSet<>(words),
+                                List.of(counts(words, new HashMap<>()), counts(words, new ConcurrentHashMap<>())));
+                    })
+                    .persist(level)
+                    .map(row -> row.key().add("more") + " " + row);
+
+            assertThat(printed.collect()).isEqualTo(printed.collect());
+        }
+    }
+
+    @Test
+    void r7CachingLeavesTheOrderOfAHashSetOrMap() {
+        Rdd<Object> tables =
+                hibana.range(0, 200, 1).map(n -> Pair.of(new HashSet<>(words(n)), counts(words(n), new HashMap<>())));
+        List<String> uncached = tables.map(Object::toString).collect();
+
+        assertThat(tables.cache().count()).isEqualTo(200);
+        assertThat(tables.map(Object::toString).collect()).isEqualTo(uncached);
     }
 
     @Test

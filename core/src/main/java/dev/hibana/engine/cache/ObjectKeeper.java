@@ -22,9 +22,9 @@ final class ObjectKeeper implements Keeper {
     }
 
     @Override
-    public void accept(Object row) {
+    public Object keep(Object row) {
         if (rows == null) {
-            return;
+            return row;
         }
         rows.add(row);
         long needed = size.add(row);
@@ -36,6 +36,7 @@ final class ObjectKeeper implements Keeper {
                 close();
             }
         }
+        return row;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.memory.Blob;
 import dev.hibana.engine.pipeline.DecodedRows;
 import dev.hibana.engine.pipeline.Sink;
+import dev.hibana.engine.pipeline.Workspace;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -52,6 +53,7 @@ public final class Rows implements AutoCloseable {
         private final Encoder encoder;
         private final Output chunk = new Output(64);
         private int chunkBytes = CHUNK_BYTES;
+        private int lastRowAt;
 
         public Writer(Blob.Writer blob, Encoder encoder) {
             this.blob = blob;
@@ -61,10 +63,16 @@ public final class Rows implements AutoCloseable {
 
         @Override
         public void accept(Object row) {
+            lastRowAt = chunk.position();
             encoder.write(row, chunk);
             if (chunk.position() >= chunkBytes) {
                 flush();
             }
+        }
+
+        /** A flush leaves the last row's bytes where they were. */
+        Object decodeLast(Workspace workspace) {
+            return workspace.decode(chunk.array(), lastRowAt);
         }
 
         public long bytes() {

@@ -8,8 +8,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,18 +22,21 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The mutable collections and maps: made empty from a header, such as a comparator, and then filled. */
+/**
+ * The mutable collections and maps: made empty from a header, such as a comparator, and then filled.
+ *
+ * <p>A {@code HashSet} or {@code HashMap} is written as its linked subclass. Its own order depends on how its table grew,
+ * which cannot be done again.
+ */
 final class ContainerCodec extends Codec {
     enum Kind {
         FIXED_LIST,
         LINKED_LIST,
         ARRAY_DEQUE,
         PRIORITY_QUEUE,
-        HASH_SET,
         LINKED_SET,
         TREE_SET,
         ENUM_SET,
-        HASH_MAP,
         LINKED_MAP,
         TREE_MAP,
         ENUM_MAP,
@@ -164,11 +165,15 @@ final class ContainerCodec extends Codec {
         @Nullable Object[] parts = flatten(value);
         return switch (kind) {
             case FIXED_LIST -> Arrays.copyOf(parts, parts.length, Object[].class);
-            case HASH_SET -> StableOrder.hasStableHashes(parts, 1) ? parts : StableOrder.sort(parts, 1);
-            case HASH_MAP, CONCURRENT_MAP -> StableOrder.hasStableHashes(parts, 2) ? parts : StableOrder.sort(parts, 2);
+            case LINKED_SET -> value instanceof LinkedHashSet<?> ? parts : repeatable(parts, 1);
+            case LINKED_MAP, CONCURRENT_MAP -> value instanceof LinkedHashMap<?, ?> ? parts : repeatable(parts, 2);
             case IDENTITY_MAP -> StableOrder.sort(parts, 2);
             default -> parts;
         };
+    }
+
+    private static @Nullable Object[] repeatable(@Nullable Object[] hashed, int stride) {
+        return StableOrder.hasStableHashes(hashed, stride) ? hashed : StableOrder.sort(hashed, stride);
     }
 
     private @Nullable Object header(Object value) {
@@ -176,33 +181,31 @@ final class ContainerCodec extends Codec {
             case PRIORITY_QUEUE -> ((PriorityQueue<?>) value).comparator();
             case TREE_SET -> ((TreeSet<?>) value).comparator();
             case TREE_MAP -> ((TreeMap<?, ?>) value).comparator();
-            case LINKED_MAP -> isInAccessOrder(value);
+            case LINKED_MAP -> value instanceof LinkedHashMap<?, ?> && isInAccessOrder(value);
             case ENUM_SET -> enumType(value, withAConstant((EnumSet<?>) value));
             case ENUM_MAP -> enumType(value, ((EnumMap<?, ?>) value).keySet());
             default -> null;
         };
     }
 
-    /** Hash tables get the capacity that adding one by one would have given them, and so iterate in that order. */
     @SuppressWarnings({"unchecked", "JdkObsolete", "IdentityHashMapUsage"}) // Whatever the user had, as it was.
     private <E extends Enum<E>> Object create(@Nullable Object header, @Nullable Object[] parts) {
-        int size = kind.compareTo(Kind.HASH_MAP) < 0 ? parts.length : parts.length / 2;
+        int size = kind.compareTo(Kind.LINKED_MAP) < 0 ? parts.length : parts.length / 2;
         int capacity = (int) Math.max(16, Math.ceil(size / 0.75));
         return switch (kind) {
             case FIXED_LIST -> Arrays.asList(parts);
             case LINKED_LIST -> new LinkedList<>();
             case ARRAY_DEQUE -> new ArrayDeque<>(size);
             case PRIORITY_QUEUE -> new PriorityQueue<>(Math.max(1, size), (Comparator<Object>) header);
-            case HASH_SET -> new HashSet<>(capacity);
             case LINKED_SET -> new LinkedHashSet<>(capacity);
             case TREE_SET -> new TreeSet<>((Comparator<Object>) header);
             case ENUM_SET -> EnumSet.noneOf((Class<E>) Objects.requireNonNull(header));
-            case HASH_MAP -> new HashMap<>(capacity);
             case LINKED_MAP -> new LinkedHashMap<>(capacity, 0.75f, Boolean.TRUE.equals(header));
             case TREE_MAP -> new TreeMap<>((Comparator<Object>) header);
             case ENUM_MAP -> new EnumMap<E, Object>((Class<E>) Objects.requireNonNull(header));
             case IDENTITY_MAP -> new IdentityHashMap<>(size);
-            case CONCURRENT_MAP -> new ConcurrentHashMap<>();
+            // Growing would reorder it at each round trip.
+            case CONCURRENT_MAP -> new ConcurrentHashMap<>(size);
             case KEY_MAP -> new KeyMap<>();
         };
     }

@@ -25,6 +25,7 @@ public final class Encoder {
     private int levelsLeft;
     private boolean inPlainKey;
     private boolean keyIsPlain;
+    private boolean mayHaveReordered;
 
     public Encoder(Types types) {
         this.types = types;
@@ -76,6 +77,11 @@ public final class Encoder {
     /** Whether a value has held a {@link Handle}, which only its own application can decode. */
     public boolean hasWrittenAHandle() {
         return met != null && met.values().stream().anyMatch(codec -> codec.tag == Tags.HANDLE);
+    }
+
+    /** Whether a value has held a set or map whose decoded copy might iterate differently, now or once it is changed. */
+    public boolean mayHaveReordered() {
+        return mayHaveReordered;
     }
 
     /** Writes something that the current value holds. */
@@ -282,6 +288,7 @@ public final class Encoder {
         if (codec.hasFingerprint()) {
             types.register(codec);
         }
+        mayHaveReordered |= codec instanceof SerializedCodec || JdkCollections.hasNoOrderOfItsOwn(type);
         known.put(type, codec);
         for (Codec declared : codec.declaredCodecs()) {
             if (!known.containsKey(declared.type)) {

@@ -3,10 +3,14 @@ package dev.hibana.engine.codec;
 import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,18 +33,22 @@ final class JdkCollections {
         return wrapper == null ? null : wrapper.codec();
     }
 
+    static boolean hasNoOrderOfItsOwn(Class<?> type) {
+        return Set.class.isAssignableFrom(type)
+                ? type != LinkedHashSet.class && type != TreeSet.class
+                : Map.class.isAssignableFrom(type) && type != LinkedHashMap.class && type != TreeMap.class;
+    }
+
     private static ContainerCodec.@Nullable Kind container(String name) {
         return switch (name) {
             case "Arrays$ArrayList" -> ContainerCodec.Kind.FIXED_LIST;
             case "LinkedList" -> ContainerCodec.Kind.LINKED_LIST;
             case "ArrayDeque" -> ContainerCodec.Kind.ARRAY_DEQUE;
             case "PriorityQueue" -> ContainerCodec.Kind.PRIORITY_QUEUE;
-            case "HashSet" -> ContainerCodec.Kind.HASH_SET;
-            case "LinkedHashSet" -> ContainerCodec.Kind.LINKED_SET;
+            case "HashSet", "LinkedHashSet" -> ContainerCodec.Kind.LINKED_SET;
             case "TreeSet" -> ContainerCodec.Kind.TREE_SET;
             case "RegularEnumSet", "JumboEnumSet" -> ContainerCodec.Kind.ENUM_SET;
-            case "HashMap" -> ContainerCodec.Kind.HASH_MAP;
-            case "LinkedHashMap" -> ContainerCodec.Kind.LINKED_MAP;
+            case "HashMap", "LinkedHashMap" -> ContainerCodec.Kind.LINKED_MAP;
             case "TreeMap" -> ContainerCodec.Kind.TREE_MAP;
             case "EnumMap" -> ContainerCodec.Kind.ENUM_MAP;
             case "IdentityHashMap" -> ContainerCodec.Kind.IDENTITY_MAP;

@@ -154,12 +154,13 @@ final class TaskCache implements AutoCloseable {
 
         @Override
         public void accept(Object row) {
+            Object kept;
             try {
-                keeper.accept(row);
+                kept = keeper.keep(row);
             } catch (RuntimeException thrown) {
                 throw site.blame(thrown);
             }
-            out.accept(row);
+            out.accept(kept);
         }
     }
 }

@@ -162,7 +162,7 @@ class RecordsTest {
         }
         byte[] setOfAListThatHoldsItself = {
             Tags.DEEP,
-            (byte) ContainerCodec.Kind.HASH_SET.codec().tag,
+            (byte) ContainerCodec.Kind.LINKED_SET.codec().tag,
             Tags.NULL,
             1,
             Tags.ARRAY_LIST,

@@ -46,10 +46,13 @@ class ValuesTest {
     }
 
     @Test
-    void valuesKeepTheirClass() {
+    void valuesKeepTheirClassOrBecomeItsLinkedKind() {
+        Map<Class<?>, Class<?>> linked = Map.of(HashSet.class, LinkedHashSet.class, HashMap.class, LinkedHashMap.class);
         Samples.exact().forEach(value -> {
             for (Object back : bothWays(value)) {
-                assertThat(back).isEqualTo(value).hasSameClassAs(value);
+                assertThat(back)
+                        .isEqualTo(value)
+                        .isExactlyInstanceOf(linked.getOrDefault(value.getClass(), value.getClass()));
             }
         });
     }
