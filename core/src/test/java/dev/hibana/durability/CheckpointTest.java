@@ -10,6 +10,7 @@ import dev.hibana.PairRdd;
 import dev.hibana.Partitioner;
 import dev.hibana.Rdd;
 import dev.hibana.StorageLevel;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,11 +19,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class CheckpointTest {
@@ -60,6 +64,36 @@ class CheckpointTest {
                     CALLS.incrementAndGet();
                     return sum;
                 });
+    }
+
+    /** A few rows are written when the partition ends, and many while it is read. */
+    @ParameterizedTest
+    @ValueSource(ints = {10, 100_000})
+    void aPartThatCannotBeWrittenIsBlamedOnTheOperatorAlone(int rows) {
+        String root = folder.toString();
+        hibana.range(0, rows, 1)
+                .map(n -> {
+                    if (n == 0) {
+                        putFolderInTheWayOfEachAttempt(Path.of(root));
+                    }
+                    return n;
+                })
+                .checkpoint();
+
+        assertThatThrownBy(hibana::awaitCheckpoints)
+                .hasMessageStartingWith("Cannot write a partition: " + root)
+                .hasMessageContaining("in checkpoint of map at CheckpointTest.java")
+                .hasMessageNotContaining("thrown at");
+    }
+
+    private static void putFolderInTheWayOfEachAttempt(Path root) throws IOException {
+        try (Stream<Path> found = Files.find(
+                root, 3, (path, attributes) -> path.getFileName().toString().startsWith("checkpoint-"))) {
+            Path checkpoint = found.findFirst().orElseThrow();
+            for (int attempt = 0; attempt < 8; attempt++) {
+                Files.createDirectories(checkpoint.resolve("part-0-" + attempt));
+            }
+        }
     }
 
     @Test

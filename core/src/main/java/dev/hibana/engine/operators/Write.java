@@ -1,11 +1,12 @@
 package dev.hibana.engine.operators;
 
+import dev.hibana.HibanaException;
+import dev.hibana.engine.io.Messages;
 import dev.hibana.engine.lineage.Operator;
 import dev.hibana.engine.lineage.Step;
 import dev.hibana.engine.pipeline.Cursor;
 import dev.hibana.engine.pipeline.Sink;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 
 /** Writes a whole partition somewhere, and gives one row that says where. */
 interface Write<T> extends Operator<T> {
@@ -18,7 +19,7 @@ interface Write<T> extends Operator<T> {
                 out.accept(write(step));
                 return false;
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw failure(e);
             }
         };
     }
@@ -26,5 +27,10 @@ interface Write<T> extends Operator<T> {
     @Override
     default long workingSet() {
         return 2 << 20;
+    }
+
+    /** No line of the user's is at fault, so the message should point to none but the operator's. */
+    static HibanaException failure(IOException cause) {
+        return new HibanaException("Cannot write a partition: " + Messages.reason(cause), cause);
     }
 }

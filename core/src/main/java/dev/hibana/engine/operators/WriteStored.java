@@ -79,7 +79,9 @@ public record WriteStored(String folder, Keyed keyed, boolean shared) implements
                 if (block.position() >= PartWriter.BLOCK_BYTES) {
                     flush();
                 }
-            } catch (IOException | RuntimeException thrown) {
+            } catch (IOException e) {
+                throw site.blame(Write.failure(e));
+            } catch (RuntimeException thrown) {
                 throw site.blame(thrown);
             }
         }
