@@ -4,15 +4,12 @@ import dev.hibana.HibanaException;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.type.TypeReference;
 
 /** A user's partial pod. It is laid over Hibana's as a patch is: by key, in lists by name, and null removes. */
 final class PodOverlay {
@@ -21,13 +18,8 @@ final class PodOverlay {
     private PodOverlay() {}
 
     static Pod apply(Path file, Pod pod) {
-        try (InputStream in = Files.newInputStream(file)) {
-            Map<String, Object> template = YAML.unmarshal(in, new TypeReference<Map<String, Object>>() {});
-            if (template == null
-                    || template.containsValue(null)
-                    || !template.getOrDefault("kind", "Pod").equals("Pod")) {
-                throw new IllegalArgumentException("it does not describe a Pod");
-            }
+        try {
+            Map<?, ?> template = PodTemplateFile.read(file);
             Pod merged = YAML.convertValue(overlay(YAML.convertValue(pod, Map.class), template), Pod.class);
             List<String> unknown = UnknownFields.of(merged);
             if (!unknown.isEmpty()) {
@@ -35,7 +27,8 @@ final class PodOverlay {
             }
             return merged;
         } catch (IOException | RuntimeException e) {
-            throw new HibanaException("The pod template " + file + " cannot be used: " + Refusal.rootCause(e), e);
+            String reason = e instanceof IllegalArgumentException ? e.getMessage() : Refusal.rootCause(e);
+            throw new HibanaException("The pod template " + file + " cannot be used: " + reason, e);
         }
     }
 

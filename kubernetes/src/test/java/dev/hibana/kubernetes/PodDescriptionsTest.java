@@ -82,16 +82,34 @@ class PodDescriptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             spec: {nodeSelecter: {disk: ssd}} | PodSpec.nodeSelecter
-            kind: Deployment                  | does not describe a Pod
-            spec: null                        | does not describe a Pod
+            kind: Deployment                  | used: its kind is 'Deployment'
+            spec: null                        | its spec is empty
+            {"spec": {}, "spec": {}}          | duplicate key spec
+            [spec]                            | should hold a Pod's fields
             spec: {tolerations: all}          | cannot be used
             spec: [                           | cannot be used
-            ''                                | cannot be used
+            ''                                | it is empty
             """)
     void aWrongTemplateIsRefused(String template, String cause) {
         assertThatThrownBy(() -> withTemplate(template))
                 .isInstanceOf(HibanaException.class)
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aSecondDocumentIsRefused() {
+        assertThatThrownBy(() -> withTemplate("spec: {priority: 1}\n---\nspec: {priority: 2}\n"))
+                .hasMessageContaining("it holds 2 documents");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "---\nspec: {nodeSelector: {driver: 1.10}}\n---\n",
+                "{\n\t\"spec\": {\n\t\t\"nodeSelector\":{\"driver\":1.10}}\n}"
+            })
+    void aVersionStaysAsItWasWritten(String template) throws IOException {
+        assertThat(withTemplate(template).getSpec().getNodeSelector()).containsEntry("driver", "1.10");
     }
 
     private Pod withTemplate(String text) throws IOException {
