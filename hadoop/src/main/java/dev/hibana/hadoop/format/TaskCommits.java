@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
@@ -50,7 +51,7 @@ public final class TaskCommits {
         return false;
     }
 
-    /** Runs many at once, as each is several calls to a store. If one fails, it throws only when all have ended. */
+    /** Runs many at once, as each is several calls to a store. It returns or throws only when none is running. */
     public static <A> void run(List<A> attempts, Commit<A> commit) throws IOException, InterruptedException {
         UserGroupInformation user = UserGroupInformation.getCurrentUser();
         List<Callable<A>> commits = attempts.stream()
@@ -67,7 +68,23 @@ public final class TaskCommits {
         } catch (ExecutionException e) {
             throw new IOException("A task's output cannot be committed: " + e.getCause(), e.getCause());
         } finally {
-            threads.shutdown();
+            end(threads);
+        }
+    }
+
+    /** A commit that outlived an interrupt could put files back after the job had been aborted. */
+    private static void end(ExecutorService threads) {
+        threads.shutdown();
+        boolean interrupted = false;
+        while (!threads.isTerminated()) {
+            try {
+                threads.awaitTermination(1, TimeUnit.DAYS);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 }
