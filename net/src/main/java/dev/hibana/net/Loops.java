@@ -11,6 +11,8 @@ import java.util.concurrent.ThreadFactory;
 
 /** A network's event loops, which end without leaving a thread that holds up the JVM's exit. */
 final class Loops {
+    private static final int DISMISSALS = 100;
+
     final EventLoopGroup group;
 
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -41,13 +43,21 @@ final class Loops {
             for (Thread thread : threads) {
                 thread.join(patienceMillis);
             }
+            // Asking can itself start the thread anew, and it stays if the program's own Netty code has work for it.
+            for (int asked = 0;
+                    asked < DISMISSALS && !GlobalEventExecutor.INSTANCE.awaitInactivity(2, MILLISECONDS);
+                    asked++) {
+                GlobalEventExecutor.INSTANCE.execute(Loops::cutNextWaitShort);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        for (Thread thread : Thread.getAllStackTraces().keySet()) {
-            if (GlobalEventExecutor.INSTANCE.inEventLoop(thread)) {
-                thread.interrupt();
-            }
+    }
+
+    /** The whole JVM shares that thread, so it interrupts itself, between tasks and only if none is next. */
+    private static void cutNextWaitShort() {
+        if (GlobalEventExecutor.INSTANCE.pendingTasks() == 0) {
+            Thread.currentThread().interrupt();
         }
     }
 }

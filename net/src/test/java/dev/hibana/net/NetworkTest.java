@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.netty.util.concurrent.GlobalEventExecutor;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,6 +13,10 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -53,6 +58,21 @@ class NetworkTest {
                 }
             }
         }
+    }
+
+    @Test
+    void closingDoesNotInterruptAProgramsOwnWorkOnNettysThread() throws Exception {
+        Loops loops = new Loops(1);
+        CountDownLatch closed = new CountDownLatch(1);
+        CompletableFuture<Future<Boolean>> work = new CompletableFuture<>();
+        loops.group
+                .terminationFuture()
+                .addListener(ended ->
+                        work.complete(GlobalEventExecutor.INSTANCE.submit(() -> closed.await(30, TimeUnit.SECONDS))));
+        loops.end(1_000);
+        closed.countDown();
+
+        assertThat(work.get().get()).isTrue();
     }
 
     @Test
