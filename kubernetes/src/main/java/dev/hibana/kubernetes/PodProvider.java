@@ -2,9 +2,9 @@ package dev.hibana.kubernetes;
 
 import dev.hibana.HibanaException;
 import dev.hibana.cluster.launch.ContainerProvider;
-import dev.hibana.cluster.launch.Daemons;
 import dev.hibana.cluster.launch.ExecutorListener;
 import dev.hibana.cluster.launch.ExecutorSpec;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.kubernetes.PodState.Listening;
 import dev.hibana.spi.ContainerSettings;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -96,7 +96,7 @@ final class PodProvider extends ContainerProvider {
         owner.addSecret(credentials());
         // Shows now, and not when the deadline passes, whether the driver has the right.
         owner.renew();
-        Daemons.start("hibana-kubernetes-lease", () -> {
+        DaemonThreads.start("hibana-kubernetes-lease", () -> {
             try {
                 while (!stopped.await(OwnerJob.RENEWAL.toSeconds(), TimeUnit.SECONDS)) {
                     renew();
@@ -125,7 +125,7 @@ final class PodProvider extends ContainerProvider {
     @Override
     protected void keep(int containers) {
         while (slots.size() < containers && !isStopped()) {
-            slots.add(Daemons.start("hibana-kubernetes-pod", new PodSlot(this, pods, patience)));
+            slots.add(DaemonThreads.start("hibana-kubernetes-pod", new PodSlot(this, pods, patience)));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.hibana.yarn;
 
-import dev.hibana.cluster.launch.Daemons;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.net.Address;
 import dev.hibana.net.Connection;
 import dev.hibana.net.Handler;
@@ -144,7 +144,7 @@ public final class ApplicationMaster {
     }
 
     private void start(Container container) {
-        Daemons.start("hibana-start-container", () -> {
+        DaemonThreads.start("hibana-start-container", () -> {
             try {
                 nodeManagers.startContainer(container, ContainerCommand.ofKeeper(briefing.reportingTo(address)));
             } catch (IOException | YarnException | RuntimeException e) {

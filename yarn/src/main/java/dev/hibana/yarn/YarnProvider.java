@@ -2,9 +2,9 @@ package dev.hibana.yarn;
 
 import dev.hibana.HibanaException;
 import dev.hibana.cluster.launch.ContainerProvider;
-import dev.hibana.cluster.launch.Daemons;
 import dev.hibana.cluster.launch.ExecutorListener;
 import dev.hibana.cluster.launch.ExecutorSpec;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.hadoop.HadoopSettings;
 import dev.hibana.net.Address;
 import dev.hibana.net.Connection;
@@ -67,7 +67,7 @@ final class YarnProvider extends ContainerProvider {
                 new YarnProvider(YarnSite.of(HadoopSettings.current(), System.getenv()), spec, listener);
         try {
             YarnApplication first = provider.submit();
-            Daemons.start("hibana-yarn", () -> provider.supervise(first));
+            DaemonThreads.start("hibana-yarn", () -> provider.supervise(first));
         } catch (RuntimeException e) {
             provider.network().close();
             throw e;

@@ -2,7 +2,6 @@ package dev.hibana.cluster.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hibana.cluster.launch.Daemons;
 import dev.hibana.cluster.launch.ExecutorListener;
 import dev.hibana.cluster.launch.ExecutorProvider;
 import dev.hibana.cluster.launch.ExecutorSpec;
@@ -14,6 +13,7 @@ import dev.hibana.cluster.protocol.Peer;
 import dev.hibana.cluster.protocol.Transfers;
 import dev.hibana.engine.jobs.DriverParts;
 import dev.hibana.engine.scheduler.ExecutorInfo;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.net.NetworkException;
 import dev.hibana.spi.Settings;
 import java.nio.file.Path;
@@ -122,7 +122,7 @@ final class Fleet implements ExecutorListener, AutoCloseable {
         RemoteExecutor executor = new RemoteExecutor(peer, this, driver.io().types());
         peers.put(executor.id(), peer);
         members.put(executor.id(), executor);
-        Daemons.start("hibana-dial", () -> dial(executor, info));
+        DaemonThreads.start("hibana-dial", () -> dial(executor, info));
     }
 
     private void dial(RemoteExecutor executor, StartedExecutor info) {

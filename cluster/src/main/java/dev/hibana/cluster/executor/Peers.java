@@ -2,9 +2,9 @@ package dev.hibana.cluster.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hibana.cluster.launch.Daemons;
 import dev.hibana.cluster.protocol.Peer;
 import dev.hibana.cluster.protocol.PeerRequest;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.net.ByteStream;
 import dev.hibana.net.Connection;
 import dev.hibana.net.Handler;
@@ -61,7 +61,7 @@ final class Peers {
         }
         CompletableFuture<Connection<PeerRequest>> dialled = new CompletableFuture<>();
         connections.put(peer.id(), dialled);
-        Daemons.start("hibana-dial", () -> dial(peer, dialled));
+        DaemonThreads.start("hibana-dial", () -> dial(peer, dialled));
         return dialled;
     }
 

@@ -3,7 +3,6 @@ package dev.hibana.cluster.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.hibana.EvictionPolicy;
-import dev.hibana.cluster.launch.Daemons;
 import dev.hibana.cluster.launch.ExecutorBootstrap;
 import dev.hibana.cluster.protocol.DiskIdentity;
 import dev.hibana.cluster.protocol.Message;
@@ -19,6 +18,7 @@ import dev.hibana.engine.io.FileStores;
 import dev.hibana.engine.io.IoContext;
 import dev.hibana.engine.memory.MemoryBudget;
 import dev.hibana.engine.memory.PagePool;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.fs.client.Mounts;
 import dev.hibana.net.Connection;
 import dev.hibana.net.DirectSocket;
@@ -72,7 +72,7 @@ final class Session {
         server = new PeerServer(executor, variables, transfers);
         slots = new ThreadPoolExecutor(
                 bootstrap.cores(), bootstrap.cores(), 0, TimeUnit.SECONDS, queued, Threads.named("hibana-task"));
-        Daemons.start("hibana-heartbeat", reporter::beatWhileConnected);
+        DaemonThreads.start("hibana-heartbeat", reporter::beatWhileConnected);
     }
 
     void serve(PeerRequest request, OutputStream out) throws IOException {

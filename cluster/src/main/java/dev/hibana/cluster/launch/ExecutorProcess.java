@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.hibana.cluster.launch.ExecutorEvent.Exited;
 import dev.hibana.cluster.launch.ExecutorEvent.Output;
 import dev.hibana.cluster.launch.ExecutorEvent.Ready;
+import dev.hibana.engine.threads.DaemonThreads;
 import dev.hibana.net.Address;
 import dev.hibana.net.Binding;
 import dev.hibana.net.ByteStream;
@@ -74,7 +75,7 @@ public final class ExecutorProcess implements RunningExecutor {
 
     /** Runs the executor for a driver, and ends it when the driver's half of the stream ends or breaks. */
     public void runWhileOpen(ByteStream driver) {
-        Daemons.start("hibana-driver-watch", () -> {
+        DaemonThreads.start("hibana-driver-watch", () -> {
             try {
                 driver.in().transferTo(OutputStream.nullOutputStream());
                 kill("its driver gave it back");
@@ -182,7 +183,7 @@ public final class ExecutorProcess implements RunningExecutor {
     }
 
     private static Thread pump(InputStream pipe, Consumer<byte[]> chunks) {
-        return Daemons.start("hibana-executor-output", () -> {
+        return DaemonThreads.start("hibana-executor-output", () -> {
             try (pipe) {
                 LineChunks.pump(pipe, chunks);
             } catch (IOException closed) {

@@ -3,6 +3,7 @@ package dev.hibana.cluster.launch;
 import dev.hibana.cluster.launch.ExecutorEvent.Exited;
 import dev.hibana.cluster.launch.ExecutorEvent.Output;
 import dev.hibana.cluster.launch.ExecutorEvent.Ready;
+import dev.hibana.engine.threads.DaemonThreads;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ final class Roster {
         if (!closed) {
             Member member = new Member(id, node, rack, cores, factory, outcome);
             members.put(id, member);
-            Daemons.start("hibana-executor-" + id, member.executor);
+            DaemonThreads.start("hibana-executor-" + id, member.executor);
         }
         return id;
     }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the user's program called an operator. Making one is cheap; the stack is read only if someone asks. */
 public final class Site {
     private static final String ENGINE = "dev.hibana.engine.";
+    private static final String EXECUTOR = "dev.hibana.cluster.executor.";
     private static final String MAP_REDUCE = "dev.hibana.mapreduce.MapReduce";
     private static final Set<String> HADOOP = Set.of(
             "dev.hibana.hadoop.Hadoop",
@@ -71,6 +72,7 @@ public final class Site {
     public static boolean isHibanas(StackTraceElement frame) {
         String name = frame.getClassName();
         return name.startsWith(ENGINE)
+                || name.startsWith(EXECUTOR)
                 || name.startsWith(MAP_REDUCE)
                 || HADOOP.contains(name)
                 || (name.startsWith("dev.hibana.") && API.contains(name.substring("dev.hibana.".length())));
