@@ -69,6 +69,8 @@ final class ClusterCommand {
             List<String> hibana = List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-Dfile.encoding=UTF-8",
+                    "-Dsun.misc.unsafe.memory.access=allow", // As the hibana script does, for the master's Raft
+                    // library.
                     "-cp",
                     System.getProperty("java.class.path"),
                     Main.class.getName());

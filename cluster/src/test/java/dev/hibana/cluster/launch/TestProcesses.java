@@ -17,6 +17,7 @@ public final class TestProcesses implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "-Dsun.misc.unsafe.memory.access=allow", // As the hibana script does, for a master's Raft library.
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
