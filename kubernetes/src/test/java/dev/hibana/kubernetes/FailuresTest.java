@@ -92,7 +92,7 @@ class FailuresTest extends OnMockCluster {
         cluster.holdPodsAt(UNSCHEDULABLE);
         try (Hibana hibana = builder("k8s://?wait=0").open()) {
             addEventOfFirstPod("Normal", "TriggeredScaleUp", "pod triggered scale-up");
-            CompletableFuture<Integer> sum = CompletableFuture.supplyAsync(() -> sum(hibana));
+            CompletableFuture<Integer> sum = meanwhile(() -> sum(hibana));
             cluster.await("there is a pod", () -> cluster.objects().size() == 3);
             assertThat(sum).failsWithin(Duration.ofSeconds(1)).withThrowableOfType(TimeoutException.class);
 

@@ -33,7 +33,7 @@ class JobsOnPodsTest extends OnMockCluster {
         String reached = folder.resolve("reached").toString();
         String go = folder.resolve("go").toString();
         try (Hibana hibana = builder("k8s://").executors(2).open()) {
-            CompletableFuture<List<Long>> sums = CompletableFuture.supplyAsync(() -> hibana.parallelize(
+            CompletableFuture<List<Long>> sums = meanwhile(() -> hibana.parallelize(
                             LongStream.range(0, 1000).boxed().toList(), 4)
                     .mapToPair(number -> new Pair<>(number % 4, number))
                     .reduceByKey(Long::sum)
@@ -69,11 +69,11 @@ class JobsOnPodsTest extends OnMockCluster {
     void aQuotaWithRoomForOneSlowPodIsEnough() throws Exception {
         cluster.holdPodsAt("phase: Pending");
         try (Hibana hibana = builder("k8s://?wait=0").executors(2).open()) {
-            CompletableFuture<Long> oneTask = CompletableFuture.supplyAsync(
+            CompletableFuture<Long> oneTask = meanwhile(
                     () -> hibana.parallelize(List.of(1), 1).map(one -> one).count());
             cluster.await("there is a pod", () -> cluster.objects().size() == 3);
             server.refuse("create pods", 403, "exceeded quota: team");
-            CompletableFuture<Integer> twoTasks = CompletableFuture.supplyAsync(() -> sum(hibana));
+            CompletableFuture<Integer> twoTasks = meanwhile(() -> sum(hibana));
             cluster.await("the second is refused twice", () -> twoTasks.isDone() || server.timesRefused() >= 2);
             cluster.holdPodsAt(null);
 
@@ -155,7 +155,7 @@ class JobsOnPodsTest extends OnMockCluster {
             assertThat(sum(hibana)).isEqualTo(6);
             server.refuse("create pods", 403, "exceeded quota: team");
             cluster.running().values().forEach(PodProcess::close);
-            CompletableFuture<Integer> sum = CompletableFuture.supplyAsync(() -> sum(hibana));
+            CompletableFuture<Integer> sum = meanwhile(() -> sum(hibana));
             assertThat(sum).failsWithin(Duration.ofSeconds(5)).withThrowableOfType(TimeoutException.class);
             server.relent();
             assertThat(sum.get()).isEqualTo(6);

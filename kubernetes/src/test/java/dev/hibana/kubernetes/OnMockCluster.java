@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -71,6 +73,11 @@ abstract class OnMockCluster {
 
     static int sum(Hibana hibana) {
         return hibana.parallelize(List.of(1, 2, 3), 2).reduce(Integer::sum);
+    }
+
+    /** Not in the common pool: on Java 25 and two cores that has one thread, which the JDK's HTTP client needs. */
+    static <T> CompletableFuture<T> meanwhile(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
     }
 
     static void runJob(Hibana.Builder builder) {
