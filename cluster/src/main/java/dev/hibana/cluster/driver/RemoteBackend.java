@@ -77,7 +77,7 @@ final class RemoteBackend implements Backend {
                     holders.add(fleet().peer(holder));
                 }
             }
-            if (!holders.isEmpty()) {
+            if (!holders.isEmpty() || location.executors().isEmpty()) {
                 elsewhere.add(new Order.CachedOn(location.partition(), holders));
             }
         }

@@ -106,6 +106,11 @@ final class RemoteInputs implements TaskInputs {
     }
 
     @Override
+    public boolean wasLost(PartitionId partition) {
+        return cached.contains(new Order.CachedOn(partition, List.of()));
+    }
+
+    @Override
     public void verifyKeys(List<byte[]> samples) {
         try (ByteStream stream = driver.connection().open(new Message.VerifyKeys())) {
             driver.transfers().sendValue(samples, stream.out());

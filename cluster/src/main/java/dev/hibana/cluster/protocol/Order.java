@@ -26,7 +26,7 @@ public sealed interface Order {
 
     record Launch(long plan, long attempt, int partition, List<CachedOn> cached) implements Order {}
 
-    /** The other executors that were last known to hold a partition. */
+    /** The other executors that were last known to hold a partition; none if it was lost with its executor. */
     record CachedOn(PartitionId partition, List<Peer> holders) {}
 
     record Retire(long plan) implements Order {}

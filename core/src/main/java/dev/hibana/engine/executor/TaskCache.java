@@ -47,7 +47,16 @@ final class TaskCache implements AutoCloseable {
             bytesRead += kept.bytes();
             return read(id, step.own(kept), step, out);
         }
-        Keeper keeper = step.own(Keeper.at(level, dataset, run.workspace));
+        if (level != StorageLevel.OBJECTS && run.inputs.wasLost(id)) {
+            // Restored first and then read, so that a new executor compiles now the code that later passes will run.
+            run.workspace.drain(fill(id, level, operator, step, row -> {}));
+            return read(id, step.own(requireNonNull(find(id))), step, out);
+        }
+        return fill(id, level, operator, step, out);
+    }
+
+    private <T> Cursor fill(PartitionId id, StorageLevel level, Operator<T> operator, RunningStep step, Sink<T> out) {
+        Keeper keeper = step.own(Keeper.at(level, id.dataset(), run.workspace));
         Sink<T> keeping = unchecked(step.specialize(Keeping.class, keeper, step.site(), out));
         // A fetched partition is kept too, so that data spreads back onto the replacement for a lost executor.
         Rows fetched = run.inputs.cachedElsewhere(id, run.workspace);

@@ -35,6 +35,11 @@ public interface TaskInputs {
         return null;
     }
 
+    /** Whether a partition was cached on an executor that is gone. */
+    default boolean wasLost(PartitionId partition) {
+        return false;
+    }
+
     /**
      * Has another JVM hash some of the task's keys again, before anything that the task made is kept.
      *

@@ -64,7 +64,11 @@ final class Plans {
             return List.of();
         }
         List<CacheLocation> locations = new ArrayList<>();
-        for (TaskReads.Held held : stage.inputs.of(partition).cached) {
+        TaskReads reads = stage.inputs.of(partition);
+        for (PartitionId lost : reads.refills) {
+            locations.add(new CacheLocation(lost, List.of()));
+        }
+        for (TaskReads.Held held : reads.cached) {
             List<String> executors = new ArrayList<>();
             for (Worker worker : held.holders()) {
                 executors.add(worker.id);

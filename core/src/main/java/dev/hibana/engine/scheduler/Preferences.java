@@ -32,7 +32,7 @@ final class Preferences {
 
     void add(int task) {
         TaskReads inputs = stage.inputs.of(stage.partition(task));
-        refillsCache |= inputs.refillsCache;
+        refillsCache |= !inputs.refills.isEmpty();
         boolean worthWaiting = false;
         if (inputs.cached.isEmpty()) {
             for (String host : inputs.hosts) {

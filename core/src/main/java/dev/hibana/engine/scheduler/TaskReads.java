@@ -1,6 +1,7 @@
 package dev.hibana.engine.scheduler;
 
 import dev.hibana.JobEvent;
+import dev.hibana.engine.cache.PartitionId;
 import dev.hibana.engine.lineage.Dataset;
 import dev.hibana.engine.lineage.Dependency;
 import java.util.ArrayDeque;
@@ -21,8 +22,8 @@ final class TaskReads {
     /** The hosts preferred by the first dataset on the way that prefers any. */
     List<String> hosts = List.of();
 
-    /** Whether it computes a partition again that was cached on an executor which is gone. */
-    boolean refillsCache;
+    /** The partitions that it computes again, as they were cached on an executor which is gone. */
+    final List<PartitionId> refills = new ArrayList<>();
 
     private final Deque<Step> open = new ArrayDeque<>();
 
@@ -66,7 +67,9 @@ final class TaskReads {
         }
         Held held = new Held(catalog.cached(step.dataset()), step.partition());
         if (held.holders().isEmpty()) {
-            refillsCache |= held.dataset().wasLost(step.partition());
+            if (held.dataset().wasLost(step.partition())) {
+                refills.add(new PartitionId(held.dataset().id, step.partition()));
+            }
             return false;
         }
         cached.add(held);

@@ -156,6 +156,9 @@ class PlacementTest {
         t.join("late", "node-b", "rack", 1);
 
         expect(t.submit(points), "points[0] on a; points[1] on late");
+        List<Effect.Launch> launches = t.emitted(Effect.Launch.class);
+        assertThat(launches.get(launches.size() - 1).cached())
+                .containsExactly(new CacheLocation(new PartitionId(points.id(), 1), List.of()));
         for (int task = 0; task < 8; task += 2) {
             t.pass(100);
             t.finish("points[" + task + "]");
