@@ -20,6 +20,8 @@ import dev.hibana.Partitioner;
 import dev.hibana.Rdd;
 import dev.hibana.StorageLevel;
 import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +86,22 @@ class CrashTest extends OnTwoProcesses {
         assertThat(squares.collect()).isEqualTo(expected);
         assertThat(history.uncached()).isEmpty();
         assertThat(behindAShuffle.count()).isEqualTo(1000);
+    }
+
+    @Test
+    void aFailureOnARestoredPartitionBlamesNoFileThatWasReadToRestoreIt() throws Exception {
+        Path pages = Files.createDirectory(folder.resolve("pages"));
+        Files.writeString(pages.resolve("first"), "one");
+        Files.writeString(pages.resolve("last"), "two");
+        Rdd<Pair<String, String>> cached =
+                hibana.wholeTextFiles(pages.toString()).cache();
+        history.clear();
+        assertThat(cached.count()).isEqualTo(2);
+
+        kill(busiest(history.uncached()));
+        assertThatThrownBy(cached.map(page -> Integer.parseInt(page.value()))::count)
+                .hasMessageContaining("\"one\"")
+                .hasMessageNotContaining("last");
     }
 
     @Test

@@ -50,6 +50,7 @@ final class TaskCache implements AutoCloseable {
         if (level != StorageLevel.OBJECTS && run.inputs.wasLost(id)) {
             // Restored first and then read, so that a new executor compiles now the code that later passes will run.
             run.workspace.drain(fill(id, level, operator, step, row -> {}));
+            step.end();
             return read(id, step.own(requireNonNull(find(id))), step, out);
         }
         return fill(id, level, operator, step, out);
