@@ -6,6 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one partition, for one thread. */
 public interface RowReader<T> extends Closeable {
+    /**
+     * Returns false only at the end. A reader that finds its end here spares {@link #next} its null, and the JIT can do
+     * away with a row only if it is never null.
+     */
+    default boolean mayHaveMore() throws IOException {
+        return true;
+    }
+
     /** Returns the next row, or null at the end. */
     @Nullable
     T next() throws IOException;

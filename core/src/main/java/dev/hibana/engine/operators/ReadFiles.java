@@ -52,6 +52,9 @@ public record ReadFiles<T>(Source<T> source) implements Operator<T> {
         public boolean advance() {
             try {
                 for (int i = 0; i < rowsPerAdvance; i++) {
+                    if (!reader.mayHaveMore()) {
+                        return false;
+                    }
                     T row = reader.next();
                     if (row == null) {
                         return false;

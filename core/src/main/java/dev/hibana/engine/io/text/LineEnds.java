@@ -4,30 +4,31 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Finds where a line ends, eight bytes at a time. */
+/** Finds where a line ends, a word or two at a time. */
 final class LineEnds {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final long HIGH_BITS = EACH_BYTE << 7;
 
-    // Added to an ASCII byte, these set its high bit if it is at least LF, and if it is above CR.
-    private static final long FROM_FEED = (0x80 - '\n') * EACH_BYTE;
-    private static final long PAST_RETURN = (0x7F - '\r') * EACH_BYTE;
+    /** Flipping these bits turns LF and CR into numbers below {@link #BREAK_BOUND}, but not a tab. */
+    private static final int FLIPPED = 0x0E;
+
+    private static final int BREAK_BOUND = 5;
 
     private LineEnds() {}
 
-    /** The first byte that is not ASCII, or lies from LF to CR; else the limit. */
+    /** The first byte that is not ASCII, or is a line break or one of three rare control characters; else the limit. */
     static int endOfPlainText(byte[] bytes, int from, int limit) {
         int at = from;
-        for (; at <= limit - Long.BYTES; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, at);
-            // A carry spoils only the bytes after one that is not ASCII, and that one is found first.
-            long found = (inBreakRange(word) | word) & HIGH_BITS;
-            if (found != 0) {
-                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+        for (; at <= limit - 2 * Long.BYTES; at += 2 * Long.BYTES) {
+            long first = notPlain((long) WORDS.get(bytes, at));
+            long second = notPlain((long) WORDS.get(bytes, at + Long.BYTES));
+            if ((first | second) != 0) {
+                int bits = Long.numberOfTrailingZeros(first);
+                return at + ((bits + (Long.numberOfTrailingZeros(second) & -(bits >>> 6))) >>> 3);
             }
         }
-        while (at < limit && bytes[at] >= 0 && (bytes[at] < '\n' || bytes[at] > '\r')) {
+        while (at < limit && (bytes[at] ^ FLIPPED) >= BREAK_BOUND) {
             at++;
         }
         return at;
@@ -38,7 +39,7 @@ final class LineEnds {
         int at = from;
         while (at <= limit - Long.BYTES) {
             long word = (long) WORDS.get(bytes, at);
-            long found = inBreakRange(word & ~HIGH_BITS) & ~word & HIGH_BITS;
+            long found = belowBound(word) & ~word & HIGH_BITS;
             at += Long.numberOfTrailingZeros(found) / Byte.SIZE;
             if (found != 0) {
                 if (isBreak(bytes[at])) {
@@ -57,7 +58,12 @@ final class LineEnds {
         return b == '\n' || b == '\r';
     }
 
-    private static long inBreakRange(long word) {
-        return (word + FROM_FEED) & ~(word + PAST_RETURN);
+    private static long notPlain(long word) {
+        return (belowBound(word) | word) & HIGH_BITS;
+    }
+
+    /** Sets the high bit of a possible break. Its borrow spoils only later bytes, so the first one found is right. */
+    private static long belowBound(long word) {
+        return (word ^ (FLIPPED * EACH_BYTE)) - BREAK_BOUND * EACH_BYTE;
     }
 }

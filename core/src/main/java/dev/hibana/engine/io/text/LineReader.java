@@ -24,7 +24,15 @@ public final class LineReader implements RowReader<String> {
     }
 
     @Override
+    public boolean mayHaveMore() throws IOException {
+        return position < limit || nextBlock();
+    }
+
+    @Override
     public @Nullable String next() throws IOException {
+        if (position == limit && !nextBlock()) {
+            return null;
+        }
         int start = position;
         int end = LineEnds.endOfPlainText(block, start, limit);
         if (end == limit || block[end] != '\n') {
@@ -35,23 +43,23 @@ public final class LineReader implements RowReader<String> {
         return ascii(start, end);
     }
 
-    /** Takes a line that is not ASCII or does not end with LF, or moves on to the next block. */
-    private @Nullable String nextUnusual(int plainEnd) throws IOException {
+    /** Takes a line that is not ASCII or does not end with LF. */
+    private String nextUnusual(int plainEnd) {
         try {
-            int start = position;
-            if (start >= limit) {
-                return nextBlock() ? next() : null;
-            }
             int end = LineEnds.nextBreak(block, plainEnd, limit);
-            String line = end == plainEnd ? ascii(start, end) : blocks.decodeLine(block, start, end);
+            String line = end == plainEnd ? ascii(position, end) : blocks.decodeLine(block, position, end);
             boolean both = end + 1 < limit && block[end] == '\r' && block[end + 1] == '\n';
             position = Math.min(limit, end + (both ? 2 : 1));
             linesRead++;
             return line;
         } catch (TextBlocks.BadLineException e) {
-            forgetBlock();
-            throw blocks.failure(linesRead + 1, e.getMessage());
+            throw unreadable(e);
         }
+    }
+
+    private InputException unreadable(TextBlocks.BadLineException cause) {
+        forgetBlock();
+        return blocks.failure(linesRead + 1, cause.getMessage());
     }
 
     @SuppressWarnings("deprecation") // The one constructor that does not look at the bytes again.
@@ -60,9 +68,14 @@ public final class LineReader implements RowReader<String> {
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // A block starts at index 0 of its array.
-    private boolean nextBlock() throws IOException, TextBlocks.BadLineException {
+    private boolean nextBlock() throws IOException {
         forgetBlock();
-        ByteBuffer bytes = blocks.nextBytes();
+        ByteBuffer bytes;
+        try {
+            bytes = blocks.nextBytes();
+        } catch (TextBlocks.BadLineException e) {
+            throw unreadable(e);
+        }
         if (bytes == null) {
             return false;
         }

@@ -136,13 +136,13 @@ class TextInputTest {
 
     @Test
     void linesEndAtTheRightByteWhateverStandsAroundIt() throws IOException {
-        int[] alphabet = "ab \t\n\n\r\013\f\016\177\u008a\u008d\u00ff\u20ac\uFFFD\uD83D\uDE00"
+        int[] alphabet = "ab \t\n\n\r\013\f\016\017\0\177\u008a\u008d\u00ff\u20ac\uFFFD\uD83D\uDE00"
                 .codePoints()
                 .toArray();
         Random random = new Random(1);
         StringBuilder text = new StringBuilder();
         while (text.length() < 50_000) {
-            text.append("x".repeat(random.nextInt(12))).appendCodePoint(alphabet[random.nextInt(alphabet.length)]);
+            text.append("x".repeat(random.nextInt(20))).appendCodePoint(alphabet[random.nextInt(alphabet.length)]);
         }
         assertThat(Io.lines(Files.writeString(folder.resolve("mixed"), text)))
                 .isEqualTo(text.toString().lines().toList());
