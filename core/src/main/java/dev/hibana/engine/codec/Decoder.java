@@ -34,7 +34,7 @@ public final class Decoder {
         if (Scalars.isLong(tag)) {
             return Scalars.readLong(in);
         }
-        if (tag >= Tags.SHORT_STRING) {
+        if (tag >= Tags.SHORT_STRING || tag == Tags.LATIN_STRING) {
             return Strings.read(in);
         }
         if (tag == Tags.DOUBLE) {

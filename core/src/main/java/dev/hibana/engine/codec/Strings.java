@@ -16,6 +16,9 @@ final class Strings {
 
     @SuppressWarnings("deprecation") // The one way to copy a string's bytes straight into an array.
     static void write(String text, Output out) {
+        if (text.length() <= Long.BYTES && !text.isEmpty() && tryToWriteAsWord(text, out)) {
+            return;
+        }
         if (!isLatin(text)) {
             writeWide(text, out);
             return;
@@ -47,6 +50,26 @@ final class Strings {
                 return false;
             }
         }
+        return true;
+    }
+
+    /** Copying a few bytes takes several branches on their number, which the processor cannot predict; this has none. */
+    private static boolean tryToWriteAsWord(String text, Output out) {
+        int length = text.length();
+        long word = 0;
+        int allBits = 0;
+        for (int i = 0; i < Long.BYTES; i++) {
+            char next = text.charAt(Math.min(i, length - 1));
+            allBits |= next;
+            word |= (long) next << (Byte.SIZE * i);
+        }
+        if (allBits > 0xFF) {
+            return false;
+        }
+        out.reserve(1 + Long.BYTES);
+        out.array[out.position] = (byte) (Tags.SHORT_STRING + length);
+        Words.putLong(out.array, out.position + 1, word);
+        out.position += 1 + length;
         return true;
     }
 

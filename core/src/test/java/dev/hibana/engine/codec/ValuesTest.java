@@ -58,6 +58,20 @@ class ValuesTest {
     }
 
     @Test
+    void shortStringsComeBackWhereverAnUnusualCharacterStands() {
+        for (int length = 1; length <= 2 * Long.BYTES; length++) {
+            for (int at = 0; at < length; at++) {
+                for (char unusual : "\0\u00FF\u0100\uD800".toCharArray()) {
+                    StringBuilder text = new StringBuilder("abcdefghijklmnop".substring(0, length));
+                    text.setCharAt(at, unusual);
+                    Pair<String, String> followed = Pair.of(text.toString(), "next");
+                    assertThat(Wire.roundTrip(followed)).isEqualTo(followed);
+                }
+            }
+        }
+    }
+
+    @Test
     void viewsComeBackEqual() {
         Samples.views().forEach(value -> assertThat(bothWays(value)).containsOnly(value));
     }
