@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Every wide operator past the fixed sizes of its tables and buffers, with little memory. One partition holds more than
- * a piece, which is 262,144 rows or 12 MiB, and a map task more than its table's 65,536 keys and its run's 4 MiB.
+ * a piece, which is 262,144 rows or 12 MiB, and a map task more than its table's 32,768 keys and its run's 4 MiB.
  */
 public abstract class CapacityGuarantees extends Suite {
     private static final int MANY = 300_000;
@@ -81,6 +81,14 @@ public abstract class CapacityGuarantees extends Suite {
                 twoOfEach().coalesce(1).aggregateByKey(() -> "", 1, (text, n) -> text + n + ",", String::concat),
                 MANY,
                 text -> text.value().equals(text.key() + "," + (text.key() + MANY) + ","));
+    }
+
+    @Test
+    void aFullTableThatMostRowsMissIsSplitWithoutLosingTheOrder() {
+        long keys = 2 * MANY;
+        PairRdd<Long, Long> rows = hibana.range(0, 2 * keys, 2).keyBy(n -> n % keys);
+
+        assertRows(rows.reduceByKey(ONE, (a, b) -> a * 3 + b), keys, sum -> sum.value() == sum.key() * 4 + keys);
     }
 
     @Test

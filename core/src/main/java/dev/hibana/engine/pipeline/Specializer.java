@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The JIT profiles a call site once for all its callers. If every {@code map} in a program went through one class,
  * its call to the function would look unpredictable, nothing would be inlined, and every pair and box between two
  * functions would be allocated. A copy of the class, defined from the same bytes, has a profile of its own. Copies are
- * looked up by the classes of their constructor's arguments, so the iterations of a loop share compiled code.
+ * looked up by the classes of their constructor's arguments, or the values of enums and booleans, so the iterations of a
+ * loop share compiled code.
  *
  * <p>A class that is made here has one constructor, and no lambda or inner class, as those would name the original.
  */
@@ -28,7 +29,7 @@ public final class Specializer {
 
     private static final int MAX_COPIES = 4096;
 
-    private final Map<List<Class<?>>, Constructor<?>> constructors = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Constructor<?>> constructors = new ConcurrentHashMap<>();
     private final Map<Class<?>, Integer> depths = new ConcurrentHashMap<>();
 
     /**
@@ -46,13 +47,13 @@ public final class Specializer {
 
     private Constructor<?> constructorFor(Class<?> template, boolean hot, @Nullable Object[] arguments)
             throws IllegalAccessException, IOException {
-        List<Class<?>> key = new ArrayList<>();
+        List<Object> key = new ArrayList<>();
         key.add(template);
         int depth = 1;
         for (int i = 0; hot && i < arguments.length; i++) {
             Object argument = arguments[i];
             Class<?> type = argument == null ? Void.class : argument.getClass();
-            key.add(type);
+            key.add(argument instanceof Enum<?> || argument instanceof Boolean ? argument : type);
             depth = Math.max(depth, depths.getOrDefault(type, 0) + 1);
         }
         Constructor<?> known = constructors.get(key);
@@ -62,14 +63,14 @@ public final class Specializer {
         if (hot && (depth > MAX_DEPTH || depths.size() >= MAX_COPIES)) {
             return constructorFor(template, false, arguments);
         }
-        return define(key, hot, depth);
+        return define(template, key, hot, depth);
     }
 
-    private synchronized Constructor<?> define(List<Class<?>> key, boolean copy, int depth)
+    private synchronized Constructor<?> define(Class<?> template, List<Object> key, boolean copy, int depth)
             throws IllegalAccessException, IOException {
         Constructor<?> constructor = constructors.get(key);
         if (constructor == null) {
-            Class<?> type = key.get(0);
+            Class<?> type = template;
             if (copy) {
                 type = copyOf(type);
                 depths.put(type, depth);

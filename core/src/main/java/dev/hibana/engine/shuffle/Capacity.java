@@ -6,7 +6,7 @@ public final class Capacity {
     static final int RUN_BYTES = 4 << 20;
 
     /** The map side combines in a table that stays in the CPU's cache. */
-    static final int MAP_SIDE_KEYS = 1 << 16;
+    static final int MAP_SIDE_KEYS = 1 << 15;
 
     static final int MAP_SIDE_BYTES = 4 << 20;
 

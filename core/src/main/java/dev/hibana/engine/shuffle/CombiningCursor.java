@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * then get the table in turn.
  */
 public final class CombiningCursor implements Cursor {
+    /** A full table has outgrown the CPU's cache, so one that many rows miss is split as well. */
+    private static final int MISSES_BEFORE_REVIEW = 1 << 14;
+
     private record Pending(
             Bucket bucket, int level, @Nullable Block freeAfterwards) {}
 
@@ -52,39 +55,51 @@ public final class CombiningCursor implements Cursor {
     private void load(Pending input) {
         Bucket bucket = input.bucket();
         keys = new KeyTable(workspace.decoder(), (int) Math.min(bucket.rows(), Capacity.TARGET_ROWS / 4));
-        totals = Totals.of(null, merge, operation);
+        totals = Totals.of(Totals.Side.REDUCE, null, merge, operation);
         next = 0;
         int pieces = Pieces.fanOut(bucket.bytes(), bucket.rows());
+        Block block = combine(bucket, KeyRouter.forSplit(pieces, input.level(), workspace));
+        if (input.freeAfterwards() != null) {
+            input.freeAfterwards().close();
+        }
+        for (int piece = pieces - 1; block != null && piece >= 0; piece--) {
+            pending.push(new Pending(block.bucket(piece), input.level() + 1, piece == pieces - 1 ? block : null));
+        }
+    }
+
+    /** Returns the rows that found no room, if there are any. */
+    private @Nullable Block combine(Bucket bucket, KeyRouter toPiece) {
         Scatter overflow = null;
         Lookahead lookahead = new Lookahead(keys);
         RowScanner rows = new RowScanner(bucket);
+        long rowsLeft = bucket.rows();
+        long hits = 0;
+        long misses = 0;
         while (rows.refill()) {
             workspace.checkCancelled();
             while (rows.nextInBuffer()) {
                 int number = lookahead.numberOf(rows, overflow == null, totals.bits, null);
+                boolean giveUp;
+                rowsLeft--;
                 if (number == KeyTable.ABSENT) {
                     requireNonNull(overflow).add(rows, keys.lastHash());
-                    continue;
-                }
-                totals.add(number, rows);
-                boolean tooLarge = totals.bytes() + keys.outlineBytes() > Capacity.PIECE_BYTES;
-                if (overflow == null && (tooLarge || keys.size() == Capacity.PIECE_ROWS)) {
-                    overflow = new Scatter(KeyRouter.forSplit(pieces, input.level(), workspace), operation);
+                    giveUp = ++misses == MISSES_BEFORE_REVIEW && hits < 2 * misses && rowsLeft > Capacity.PIECE_ROWS;
+                } else {
+                    totals.add(number, rows);
+                    hits += overflow == null ? 0 : 1;
+                    giveUp = totals.bytes() + keys.outlineBytes() > Capacity.PIECE_BYTES;
+                    if (overflow == null && (giveUp || keys.size() == Capacity.PIECE_ROWS)) {
+                        overflow = new Scatter(toPiece, operation);
+                    }
                 }
                 // The first key stays, so that each round finishes one however the rest collide or grow.
-                if (tooLarge && keys.size() > 1) {
+                if (giveUp && keys.size() > 1) {
                     requireNonNull(overflow).addTotals(keys, totals, 1);
+                    keys.shrink();
+                    lookahead.forget();
                 }
             }
         }
-        if (input.freeAfterwards() != null) {
-            input.freeAfterwards().close();
-        }
-        if (overflow != null) {
-            Block block = operation.own(overflow.finish());
-            for (int piece = pieces - 1; piece >= 0; piece--) {
-                pending.push(new Pending(block.bucket(piece), input.level() + 1, piece == pieces - 1 ? block : null));
-            }
-        }
+        return overflow == null ? null : operation.own(overflow.finish());
     }
 }

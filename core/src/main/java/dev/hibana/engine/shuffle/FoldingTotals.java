@@ -14,7 +14,8 @@ final class FoldingTotals extends Totals {
     private final Site site;
     private final ReuseGuard guard;
 
-    FoldingTotals(@Nullable Fn<Object, Object> create, Fn2<Object, Object, Object> add, Operation operation) {
+    FoldingTotals(
+            Side unused, @Nullable Fn<Object, Object> create, Fn2<Object, Object, Object> add, Operation operation) {
         super(operation.workspace());
         this.create = create;
         this.add = add;

@@ -14,13 +14,15 @@ import java.util.Arrays;
  */
 final class KeyTable {
     static final int ABSENT = -1;
+    static final int UNSURE = -2;
 
     /** A handful of keys then seldom collide, so that the processor can predict their lookups. */
     private static final int FEWEST_KEYS = 128;
 
     private static final int INLINE_BYTES = 16;
-    private static final int NUMBER_MASK = (1 << 20) - 1;
-    private static final int OUTLINE_FLAG = 1 << 20;
+    private static final int NUMBER_BITS = 20;
+    private static final int NUMBER_MASK = (1 << NUMBER_BITS) - 1;
+    private static final int OUTLINE_FLAG = 1 << NUMBER_BITS;
     private static final int TAG_MASK = ~(NUMBER_MASK | OUTLINE_FLAG);
     private static final long[] LOW_MASKS = new long[INLINE_BYTES + 1];
     private static final long[] HIGH_MASKS = new long[INLINE_BYTES + 1];
@@ -41,12 +43,11 @@ final class KeyTable {
     private byte[] lengths;
 
     private int size;
-    private int changes;
     private long lastHash;
 
     KeyTable(Decoder decoder, int expectedKeys) {
         this.decoder = decoder;
-        int capacity = Integer.highestOneBit(Math.max(FEWEST_KEYS, expectedKeys) * 2 - 1);
+        int capacity = capacityFor(expectedKeys);
         slots = new int[capacity * 2];
         words = new byte[capacity * INLINE_BYTES + Output.SLACK];
         lengths = new byte[capacity];
@@ -68,11 +69,6 @@ final class KeyTable {
 
     void lastHash(long hash) {
         lastHash = hash;
-    }
-
-    /** Goes up whenever a key is added or forgotten. */
-    int changes() {
-        return changes;
     }
 
     static boolean isInline(byte[] array, int at, int length) {
@@ -100,7 +96,7 @@ final class KeyTable {
         long low = lowWord(row.array, row.keyAt, row.keyLength());
         long high = highWord(row.array, row.keyAt, row.keyLength());
         int[] table = slots;
-        int tag = (int) hash & TAG_MASK;
+        int tag = tagOf(hash, true);
         for (int index = (int) hash; ; index++) {
             int slot = table[index & (table.length - 1)];
             if (slot == 0) {
@@ -113,39 +109,38 @@ final class KeyTable {
         }
     }
 
-    /** The first key that the slots alone cannot tell from one with this hash; absent only if that key is. */
-    int likelyNumber(long hash, boolean inline) {
+    /** What a key's slot holds besides its number. */
+    static int tagOf(long hash, boolean inline) {
+        return ((int) hash & TAG_MASK) | (inline ? 0 : OUTLINE_FLAG);
+    }
+
+    /**
+     * Looks at one slot for each of the first {@code count} listed rows, {@code distance} past its first, and notes the
+     * number there, which is {@link #ABSENT} for an empty slot. Returns how many rows stay in the list, as they met
+     * another tag. It has no branch, since the processor could not predict one.
+     */
+    int probe(int[] rows, int count, int distance, long[] hashes, int[] tags, int[] numbers) {
         int[] table = slots;
-        int tag = ((int) hash & TAG_MASK) | (inline ? 0 : OUTLINE_FLAG);
-        for (int index = (int) hash; ; index++) {
-            int slot = table[index & (table.length - 1)];
-            if (slot == 0 || ((slot ^ tag) & ~NUMBER_MASK) == 0) {
-                return (slot & NUMBER_MASK) - 1;
-            }
-        }
-    }
-
-    /** Checks a {@link #likelyNumber}, which may since have been forgotten. */
-    boolean isInlineKey(int number, long low, long high) {
-        return ((word(number, 0) ^ low) | (word(number, 1) ^ high)) == 0 && number < size && low != 0;
-    }
-
-    /** Reads the first slot of each hash, for the sake of the CPU's cache. */
-    long loadSlots(long[] hashes, int count) {
-        long sum = 0;
+        int left = 0;
         for (int i = 0; i < count; i++) {
-            sum += slots[(int) hashes[i] & (slots.length - 1)];
+            int row = rows[i];
+            int slot = table[((int) hashes[row] + distance) & (table.length - 1)];
+            numbers[row] = (slot & NUMBER_MASK) - 1;
+            rows[left] = row;
+            left += (-(slot & NUMBER_MASK) & -((slot ^ tags[row]) >>> NUMBER_BITS)) >>> 31;
         }
-        return sum;
+        return left;
     }
 
-    /** The same for keys, by their numbers. */
-    long loadKeys(int[] numbers, int count) {
-        long sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += words[Math.max(numbers[i], 0) * INLINE_BYTES];
+    /** Turns each number that {@link #probe} found into {@link #UNSURE}, unless its key is inline with these words. */
+    void confirm(int[] numbers, int count, long[] lows, long[] highs) {
+        for (int row = 0; row < count; row++) {
+            int number = numbers[row];
+            int found = ~(number >> 31);
+            long difference = (word(number & found, 0) ^ lows[row]) | (word(number & found, 1) ^ highs[row]);
+            int wrong = (int) ((difference | -difference) >> 63) & found;
+            numbers[row] = (number & ~wrong) | (UNSURE & wrong);
         }
-        return sum;
     }
 
     /** The array that holds a key, until the next one is added. */
@@ -168,7 +163,6 @@ final class KeyTable {
     /** Forgets all but the first {@code count} keys. */
     void truncate(int count) {
         size = count;
-        changes++;
         int outlineEnd = 0;
         for (int number = 0; number < count; number++) {
             outlineEnd += lengths[number] == 0 ? lengthOf(number) : 0;
@@ -178,8 +172,14 @@ final class KeyTable {
         reinsert();
     }
 
+    /** Gives up the room for more keys, so that lookups stay in the CPU's cache. */
+    void shrink() {
+        resize(capacityFor(size));
+        reinsert();
+    }
+
     private int numberOfOutline(byte[] array, int at, int length, boolean add, long hash) {
-        int tag = ((int) hash & TAG_MASK) | OUTLINE_FLAG;
+        int tag = tagOf(hash, false);
         for (int index = (int) hash; ; index++) {
             int slot = slots[index & (slots.length - 1)];
             if (slot == 0) {
@@ -201,10 +201,9 @@ final class KeyTable {
 
     private int add(int index, int tag, long first, long second, int inlineLength) {
         int number = size++;
-        changes++;
         boolean full = number == lengths.length;
         if (full) {
-            grow();
+            resize(lengths.length * (lengths.length < Capacity.MAP_SIDE_KEYS / 2 ? 4 : 2));
         }
         RowFormat.putLong(words, number * INLINE_BYTES, first);
         RowFormat.putLong(words, number * INLINE_BYTES + Long.BYTES, second);
@@ -217,8 +216,12 @@ final class KeyTable {
         return number;
     }
 
-    private void grow() {
-        int capacity = lengths.length * (lengths.length < Capacity.MAP_SIDE_KEYS / 2 ? 4 : 2);
+    private static int capacityFor(int keys) {
+        return Integer.highestOneBit(Math.max(FEWEST_KEYS, keys) * 2 - 1);
+    }
+
+    /** Leaves the slots empty. */
+    private void resize(int capacity) {
         slots = new int[capacity * 2];
         words = Arrays.copyOf(words, capacity * INLINE_BYTES + Output.SLACK);
         lengths = Arrays.copyOf(lengths, capacity);
@@ -231,8 +234,7 @@ final class KeyTable {
             while (slots[index & (slots.length - 1)] != 0) {
                 index++;
             }
-            slots[index & (slots.length - 1)] =
-                    (hash & TAG_MASK) | (lengths[number] == 0 ? OUTLINE_FLAG : 0) | (number + 1);
+            slots[index & (slots.length - 1)] = tagOf(hash, lengths[number] != 0) | (number + 1);
         }
     }
 

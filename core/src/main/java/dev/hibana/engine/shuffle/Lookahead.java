@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A lookup is a chain of loads that each may miss: the slot, the key, and what the caller keeps for it. One row at a
  * time, those misses come one after another. Here each kind of load is done for a batch of rows in a loop of its own,
- * where the misses overlap. What the loops find is only a hint, which is checked when its row's turn comes.
+ * where the misses overlap. A row that the loops leave in doubt is looked up again when its turn comes.
  */
 final class Lookahead {
     private static final int BATCH_ROWS = 256;
@@ -22,10 +22,12 @@ final class Lookahead {
     private final long[] lows = new long[BATCH_ROWS];
     private final long[] highs = new long[BATCH_ROWS];
     private final long[] hashes = new long[BATCH_ROWS];
+    private final int[] tags = new int[BATCH_ROWS];
     private final int[] hints = new int[BATCH_ROWS];
+    private final int[] unsettled = new int[BATCH_ROWS];
     private int count;
     private int index;
-    private int changesSeen;
+    private int sizeSeen;
 
     /** Takes what the early loads read, or the JIT would drop them. */
     @SuppressWarnings("unused")
@@ -54,31 +56,29 @@ final class Lookahead {
         }
         int at = index++;
         int hint = hints[at];
-        if (hint != KeyTable.ABSENT) {
-            if (keys.isInlineKey(hint, lows[at], highs[at])) {
-                return hint;
-            }
-        } else if (!add && changesSeen == keys.changes()) {
+        if (hint >= 0) {
+            return hint;
+        }
+        if (hint == KeyTable.ABSENT && !add && sizeSeen == keys.size()) {
             keys.lastHash(hashes[at]);
             return KeyTable.ABSENT;
         }
         return keys.numberOf(row, add, hashes[at]);
     }
 
-    /** Lets the caller leave out some rows. */
+    /** Must be called when the caller leaves out some rows, or the table forgets keys. */
     void forget() {
         index = count;
     }
 
     private void lookAhead(RowScanner current, long[] column, byte @Nullable [] pointee) {
         index = 0;
-        changesSeen = keys.changes();
+        sizeSeen = keys.size();
         count = hashRows(current.array, current.start, current.limit());
-        loaded += keys.loadSlots(hashes, count);
-        for (int i = 0; i < count; i++) {
-            hints[i] = keys.likelyNumber(hashes[i], lows[i] != 0);
+        for (int distance = 0, left = count; left > 0; distance++) {
+            left = keys.probe(unsettled, left, distance, hashes, tags, hints);
         }
-        loaded += keys.loadKeys(hints, count);
+        keys.confirm(hints, count, lows, highs);
         long sum = 0;
         for (int i = 0; column.length >= keys.size() && i < count; i++) {
             sum += column[Math.max(hints[i], 0)];
@@ -90,8 +90,8 @@ final class Lookahead {
     }
 
     /**
-     * Returns how many rows it hashed. It stops at one in the long form, which gains little from this. No key starts
-     * with a zero byte, so a low word of zero marks one that is not inline.
+     * Returns how many rows it hashed. It stops at one in the long form, which gains little from this. A key that is not
+     * inline gets words of zero, which match no entry.
      */
     private int hashRows(byte[] array, int from, int limit) {
         int rows = 0;
@@ -102,7 +102,8 @@ final class Lookahead {
             if (length == RowFormat.LONG_FORM || start > limit) {
                 break;
             }
-            if (KeyTable.isInline(array, keyAt, length)) {
+            boolean inline = KeyTable.isInline(array, keyAt, length);
+            if (inline) {
                 long low = KeyTable.lowWord(array, keyAt, length);
                 long high = KeyTable.highWord(array, keyAt, length);
                 lows[rows] = low;
@@ -110,8 +111,11 @@ final class Lookahead {
                 hashes[rows] = Keys.hashShort(low, high);
             } else {
                 lows[rows] = 0;
+                highs[rows] = 0;
                 hashes[rows] = Keys.hash(array, keyAt, length);
             }
+            tags[rows] = KeyTable.tagOf(hashes[rows], inline);
+            unsettled[rows] = rows;
         }
         return rows;
     }

@@ -51,7 +51,7 @@ public final class PairWriter implements ShuffleWriter<Pair<Object, Object>>, Pa
             @Nullable Fn<Object, Object> create,
             Fn2<Object, Object, Object> add,
             Operation operation) {
-        Totals totals = Totals.of(create, add, operation);
+        Totals totals = Totals.of(Totals.Side.MAP, create, add, operation);
         Object combiner =
                 operation.specialize(MapSideCombiner.class, totals, new Scatter(router, operation), operation);
         return unchecked(operation.specialize(PairWriter.class, combiner, operation));

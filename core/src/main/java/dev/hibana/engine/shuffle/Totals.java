@@ -20,6 +20,12 @@ abstract class Totals {
     private static final int MAX_BYTES_BETWEEN_MEASURES = 4 << 20;
     private static final int MIN_BYTES_BETWEEN_MEASURES = 256;
 
+    /** The sides are compiled apart: where keys are rare, the map side never adds, and the JIT would not expect it. */
+    enum Side {
+        MAP,
+        REDUCE
+    }
+
     final Workspace workspace;
     int kind = Scalars.OTHER;
     long[] bits = new long[16];
@@ -36,8 +42,9 @@ abstract class Totals {
     }
 
     /** @param create makes a total from a first value; null if the value is one already */
-    static Totals of(@Nullable Fn<Object, Object> create, Fn2<Object, Object, Object> add, Operation operation) {
-        return (Totals) operation.specialize(FoldingTotals.class, create, add, operation);
+    static Totals of(
+            Side side, @Nullable Fn<Object, Object> create, Fn2<Object, Object, Object> add, Operation operation) {
+        return (Totals) operation.specialize(FoldingTotals.class, side, create, add, operation);
     }
 
     /** Adds the current row's value to a total, or starts one if the number is the next. */
