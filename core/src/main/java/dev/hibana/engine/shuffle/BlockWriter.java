@@ -12,16 +12,21 @@ import org.jspecify.annotations.Nullable;
 final class BlockWriter implements AutoCloseable {
     private static final int FIRST_BUFFER_BYTES = 64;
 
+    /** A partition's share of a run: long enough to read well from disk, short enough that the buffers stay cached. */
+    private static final int SEGMENT_BYTES = 16 << 10;
+
     private final Blob.Writer blob;
     private final List<Block.Run> runs = new ArrayList<>();
     private final @Nullable Output[] buffers;
     private final int[] rows;
+    private final int runBytes;
     private int buffered;
 
     BlockWriter(PagePool pool, int partitions) {
         blob = pool.newBlob();
         buffers = new Output[partitions];
         rows = new int[partitions];
+        runBytes = (int) Math.min(Capacity.RUN_BYTES, Math.max(4L, partitions) * SEGMENT_BYTES);
     }
 
     /** Copies a stream's current row. */
@@ -44,7 +49,7 @@ final class BlockWriter implements AutoCloseable {
     void added(int partition, int bytes) {
         rows[partition]++;
         buffered += bytes;
-        if (buffered >= Capacity.RUN_BYTES) {
+        if (buffered >= runBytes) {
             endRun();
         }
     }

@@ -10,6 +10,9 @@ import dev.hibana.engine.pipeline.Site;
 
 /** Writes rows with their sort keys. The reduce side does the sorting. */
 public final class SortWriter implements ShuffleWriter<Object> {
+    private static final int MAX_BATCH_ROWS = 1024;
+    private static final int MAX_BATCH_BYTES = 256 << 10;
+
     private final Fn<Object, Object> keyOf;
     private final KeyOrder order;
     private final KeyRouter router;
@@ -17,6 +20,10 @@ public final class SortWriter implements ShuffleWriter<Object> {
     private final Encoder encoder;
     private final BlockWriter block;
     private final Site site;
+    private final Output batch = new Output(256);
+    private final RowScanner batchRows = new RowScanner(Bucket.EMPTY);
+    private final int[] partitions = new int[MAX_BATCH_ROWS];
+    private int waiting;
 
     SortWriter(
             Fn<Object, Object> keyOf, KeyOrder order, KeyRouter router, boolean routesByPairKey, Operation operation) {
@@ -40,20 +47,34 @@ public final class SortWriter implements ShuffleWriter<Object> {
         try {
             Object key = keyOf.apply(row);
             int partition = router.partitionOf(routesByPairKey ? ((Pair<?, ?>) row).key() : key);
-            Output out = block.bufferOf(partition);
+            Output out = batch;
             int start = RowFormat.begin(out);
             SortKey.write(key, row, order, encoder, out);
             int valueAt = out.position();
             encoder.write(row, out);
             RowFormat.end(out, start, valueAt);
-            block.added(partition, out.position() - start);
+            partitions[waiting++] = partition;
         } catch (Throwable thrown) {
             throw site.blame(thrown);
+        }
+        if (waiting == partitions.length || batch.position() >= MAX_BATCH_BYTES) {
+            catchUp();
         }
     }
 
     @Override
+    public void catchUp() {
+        batchRows.over(batch);
+        for (int row = 0; batchRows.nextInBuffer(); row++) {
+            block.add(partitions[row], batchRows);
+        }
+        waiting = 0;
+        batch.position(0);
+    }
+
+    @Override
     public Block finish() {
+        catchUp();
         return block.finish();
     }
 }
