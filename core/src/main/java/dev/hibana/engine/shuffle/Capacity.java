@@ -2,7 +2,7 @@ package dev.hibana.engine.shuffle;
 
 /** The fixed sizes of the shuffle's tables and buffers. Changing one changes the order of some results. */
 public final class Capacity {
-    /** A map task gathers this much before it moves the rows into pages, in partition order. */
+    /** A map task gathers at most this much before it moves the rows into pages, in partition order. */
     static final int RUN_BYTES = 4 << 20;
 
     /** The map side combines in a table that stays in the CPU's cache. */

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * then get the table in turn.
  */
 public final class CombiningCursor implements Cursor {
-    /** A full table has outgrown the CPU's cache, so one that many rows miss is split as well. */
-    private static final int MISSES_BEFORE_REVIEW = 1 << 14;
+    /** How many rows miss a full table before it is judged, once. */
+    private static final int TRIAL_MISSES = 1 << 14;
 
     private record Pending(
             Bucket bucket, int level, @Nullable Block freeAfterwards) {}
@@ -73,27 +73,27 @@ public final class CombiningCursor implements Cursor {
         Lookahead lookahead = new Lookahead(keys);
         RowScanner rows = new RowScanner(bucket);
         long rowsLeft = bucket.rows();
-        long hits = 0;
+        long hitsWhileFull = 0;
         long misses = 0;
         while (rows.refill()) {
             workspace.checkCancelled();
             while (rows.nextInBuffer()) {
                 int number = lookahead.numberOf(rows, overflow == null, totals.bits, null);
-                boolean giveUp;
+                boolean emptyTable;
                 rowsLeft--;
                 if (number == KeyTable.ABSENT) {
                     requireNonNull(overflow).add(rows, keys.lastHash());
-                    giveUp = ++misses == MISSES_BEFORE_REVIEW && hits < 2 * misses && rowsLeft > Capacity.PIECE_ROWS;
+                    emptyTable = ++misses == TRIAL_MISSES && !isWorthKeeping(hitsWhileFull, rowsLeft);
                 } else {
                     totals.add(number, rows);
-                    hits += overflow == null ? 0 : 1;
-                    giveUp = totals.bytes() + keys.outlineBytes() > Capacity.PIECE_BYTES;
-                    if (overflow == null && (giveUp || keys.size() == Capacity.PIECE_ROWS)) {
+                    hitsWhileFull += overflow == null ? 0 : 1;
+                    emptyTable = totals.bytes() + keys.outlineBytes() > Capacity.PIECE_BYTES;
+                    if (overflow == null && (emptyTable || keys.size() == Capacity.PIECE_ROWS)) {
                         overflow = new Scatter(toPiece, operation);
                     }
                 }
                 // The first key stays, so that each round finishes one however the rest collide or grow.
-                if (giveUp && keys.size() > 1) {
+                if (emptyTable && keys.size() > 1) {
                     requireNonNull(overflow).addTotals(keys, totals, 1);
                     keys.shrink();
                     lookahead.forget();
@@ -101,5 +101,13 @@ public final class CombiningCursor implements Cursor {
             }
         }
         return overflow == null ? null : operation.own(overflow.finish());
+    }
+
+    /**
+     * A full table has outgrown the CPU's cache, and looking there costs more than splitting does. It stays if it takes
+     * two rows in three, which then need no room in the pool, or if few are left.
+     */
+    private static boolean isWorthKeeping(long hitsInTrial, long rowsLeft) {
+        return hitsInTrial >= 2 * TRIAL_MISSES || rowsLeft <= Capacity.PIECE_ROWS;
     }
 }

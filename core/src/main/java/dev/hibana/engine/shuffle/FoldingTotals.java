@@ -14,6 +14,7 @@ final class FoldingTotals extends Totals {
     private final Site site;
     private final ReuseGuard guard;
 
+    /** The side only selects a copy of this class. */
     FoldingTotals(
             Side unused, @Nullable Fn<Object, Object> create, Fn2<Object, Object, Object> add, Operation operation) {
         super(operation.workspace());

@@ -14,6 +14,8 @@ import java.util.Arrays;
  */
 final class KeyTable {
     static final int ABSENT = -1;
+
+    /** Of a key that {@link #numberOf} has to look up. */
     static final int UNSURE = -2;
 
     /** A handful of keys then seldom collide, so that the processor can predict their lookups. */
@@ -127,12 +129,16 @@ final class KeyTable {
             int slot = table[((int) hashes[row] + distance) & (table.length - 1)];
             numbers[row] = (slot & NUMBER_MASK) - 1;
             rows[left] = row;
+            // One if the slot is taken and its tag differs, as both negations are then negative.
             left += (-(slot & NUMBER_MASK) & -((slot ^ tags[row]) >>> NUMBER_BITS)) >>> 31;
         }
         return left;
     }
 
-    /** Turns each number that {@link #probe} found into {@link #UNSURE}, unless its key is inline with these words. */
+    /**
+     * Turns each number that {@link #probe} found into {@link #UNSURE}, unless its key has these words. No key has two
+     * words of zero, so those stand for one that is not inline.
+     */
     void confirm(int[] numbers, int count, long[] lows, long[] highs) {
         for (int row = 0; row < count; row++) {
             int number = numbers[row];

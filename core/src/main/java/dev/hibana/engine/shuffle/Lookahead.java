@@ -90,8 +90,7 @@ final class Lookahead {
     }
 
     /**
-     * Returns how many rows it hashed. It stops at one in the long form, which gains little from this. A key that is not
-     * inline gets words of zero, which match no entry.
+     * Returns how many rows it hashed. It stops at one in the long form, which gains little from this.
      */
     private int hashRows(byte[] array, int from, int limit) {
         int rows = 0;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MapSideCombiner implements RowConsumer {
     private static final int MISSES_PER_REVIEW = 1 << 14;
-    private static final int USEFUL_HITS = MISSES_PER_REVIEW * Integer.getInteger("u", 1) / 16;
+    private static final int USEFUL_HITS = MISSES_PER_REVIEW / 16;
     private static final int BYTES_TO_SKIP = 4 << 20;
 
     private final KeyTable keys;

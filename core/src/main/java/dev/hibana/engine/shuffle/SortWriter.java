@@ -8,7 +8,11 @@ import dev.hibana.engine.codec.Encoder;
 import dev.hibana.engine.codec.Output;
 import dev.hibana.engine.pipeline.Site;
 
-/** Writes rows with their sort keys. The reduce side does the sorting. */
+/**
+ * Writes rows with their sort keys. The reduce side does the sorting.
+ *
+ * <p>Rows wait in a batch and go to their partitions in a loop of their own, where the cache misses overlap.
+ */
 public final class SortWriter implements ShuffleWriter<Object> {
     private static final int MAX_BATCH_ROWS = 1024;
     private static final int MAX_BATCH_BYTES = 256 << 10;

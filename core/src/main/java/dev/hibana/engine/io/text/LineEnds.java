@@ -62,7 +62,7 @@ final class LineEnds {
         return (belowBound(word) | word) & HIGH_BITS;
     }
 
-    /** Sets the high bit of a possible break. Its borrow spoils only later bytes, so the first one found is right. */
+    /** Among ASCII bytes, sets the high bit of a possible break. A borrow spoils only the bytes after the first. */
     private static long belowBound(long word) {
         return (word ^ (FLIPPED * EACH_BYTE)) - BREAK_BOUND * EACH_BYTE;
     }

@@ -85,7 +85,7 @@ public final class TextBlocks implements Closeable {
         return bad.lineStart() > 0 ? text.substring(0, bad.lineStart()) : next();
     }
 
-    /** The same, for the caller to decode. A byte below 128 is the ASCII character. */
+    /** The same lines, never none, for the caller to decode. A byte below 128 is the ASCII character. */
     @Nullable
     ByteBuffer nextBytes() throws IOException, BadLineException {
         ByteBuffer bytes;
