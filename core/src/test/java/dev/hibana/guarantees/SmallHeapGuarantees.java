@@ -49,6 +49,9 @@ public abstract class SmallHeapGuarantees extends Suite {
                             "group",
                             "expand",
                             "hot join",
+                            "large sort",
+                            "large reduce",
+                            "large cache",
                             "refused",
                             "goes on");
             assertThat(status).isZero();

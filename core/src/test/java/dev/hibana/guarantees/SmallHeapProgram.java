@@ -27,6 +27,7 @@ final class SmallHeapProgram {
             } else {
                 workOnManyKeys(hibana, Long.parseLong(args[2]) / ROW_BYTES);
                 workOnOneKey(hibana, Long.parseLong(args[3]));
+                workOnLargeRows(hibana);
                 collectTooMuch(hibana);
             }
         }
@@ -86,6 +87,17 @@ final class SmallHeapProgram {
                                 .map(Joined::left)
                                 .reduce(Long::sum)
                         == sum);
+    }
+
+    /** Each takes a sixteenth of the heap. */
+    private static void workOnLargeRows(Hibana hibana) {
+        int length = 16 << 20;
+        PairRdd<Long, String> rows = hibana.range(0, 12, 2).mapToPair(n -> Pair.of(n % 6, "x".repeat(length)));
+
+        report("large sort", rows.sortByKey().values().map(String::length).reduce(Integer::sum) == 12 * length);
+        report("large reduce", rows.reduceByKey((first, last) -> last, 2).count() == 6);
+        report("large cache", rows.cache().count() + rows.count() == 24);
+        rows.unpersist();
     }
 
     private static void collectTooMuch(Hibana hibana) {

@@ -93,6 +93,7 @@ public final class Rows implements AutoCloseable {
 
         private void flush() {
             LENGTH.set(chunk.array(), 0, chunk.position() - Integer.BYTES);
+            blob.expectRowsOf(chunk.position());
             blob.append(chunk.array(), 0, chunk.position());
             chunk.position(Integer.BYTES);
             // A chunk that spans two pages is copied before it is read, so that one is kept short.

@@ -9,6 +9,9 @@ public final class Output {
 
     private static final int MAX_LENGTH = Integer.MAX_VALUE - 64;
 
+    /** A few more bytes often follow a very large value, and should not double its array. */
+    private static final int HEADROOM = 64;
+
     byte[] array;
     int position;
 
@@ -99,6 +102,6 @@ public final class Output {
             throw new EncodingException(
                     "Cannot encode a value of more than 2 GiB", "Split it into several rows of a dataset.");
         }
-        array = Arrays.copyOf(array, (int) Math.min(MAX_LENGTH, Math.max(needed, 2L * array.length)));
+        array = Arrays.copyOf(array, (int) Math.min(MAX_LENGTH, Math.max(needed + HEADROOM, 2L * array.length)));
     }
 }

@@ -88,13 +88,16 @@ public final class Blob implements AutoCloseable {
 
     /** Makes a blob, on one thread. Closing it before {@link #finish} discards what was written. */
     public static final class Writer implements AutoCloseable {
+        private static final int LARGE_ROW_BYTES = 4 << 20;
+        private static final int LARGE_ROWS_IN_BUDGET = 32;
+
         private final PagePool pool;
         private final OptionalInt cachedDataset;
-        private final boolean diskOnly;
         private final CRC32C checksum = new CRC32C();
         private final List<Page> pages = new ArrayList<>();
         private byte @Nullable [] filling;
         private long length;
+        private boolean diskOnly;
 
         Writer(PagePool pool, OptionalInt cachedDataset, boolean diskOnly) {
             this.pool = pool;
@@ -108,6 +111,11 @@ public final class Blob implements AutoCloseable {
 
         public int leftInPage() {
             return PAGE_BYTES - indexInPage(length);
+        }
+
+        /** Tasks hold several uncharged copies of a row. If rows are that large, later pages leave the heap to them. */
+        public void expectRowsOf(int bytes) {
+            diskOnly |= bytes >= LARGE_ROW_BYTES && bytes > pool.limit() / LARGE_ROWS_IN_BUDGET;
         }
 
         public void append(byte[] bytes, int from, int count) {

@@ -15,6 +15,8 @@ final class BlockWriter implements AutoCloseable {
     /** A partition's share of a run: long enough to read well from disk, short enough that the buffers stay cached. */
     private static final int SEGMENT_BYTES = 16 << 10;
 
+    private static final int SMALLEST_RUN_BYTES = 64 << 10;
+
     private final Blob.Writer blob;
     private final List<Block.Run> runs = new ArrayList<>();
     private final @Nullable Output[] buffers;
@@ -26,12 +28,16 @@ final class BlockWriter implements AutoCloseable {
         blob = pool.newBlob();
         buffers = new Output[partitions];
         rows = new int[partitions];
-        runBytes = (int) Math.min(Capacity.RUN_BYTES, Math.max(4L, partitions) * SEGMENT_BYTES);
+        runBytes = (int) Math.min(Capacity.RUN_BYTES, Math.max(SMALLEST_RUN_BYTES, (long) partitions * SEGMENT_BYTES));
     }
 
     /** Copies a stream's current row. */
     void add(int partition, RowStream row) {
         int length = row.end - row.start;
+        if (length >= Capacity.RUN_BYTES) {
+            addAsRun(partition, row, length);
+            return;
+        }
         RowFormat.append(row.array, row.start, length, bufferOf(partition));
         added(partition, length);
     }
@@ -50,14 +56,13 @@ final class BlockWriter implements AutoCloseable {
         rows[partition]++;
         buffered += bytes;
         if (buffered >= runBytes) {
+            blob.expectRowsOf(bytes);
             endRun();
         }
     }
 
     Block finish() {
-        if (buffered > 0) {
-            endRun();
-        }
+        endRun();
         Arrays.fill(buffers, null);
         return new Block(blob.finish(), List.copyOf(runs));
     }
@@ -67,7 +72,18 @@ final class BlockWriter implements AutoCloseable {
         blob.close();
     }
 
+    /** A very large row skips the buffers, which would hold one more copy of it. */
+    private void addAsRun(int partition, RowStream row, int length) {
+        endRun();
+        blob.expectRowsOf(length);
+        runs.add(new Block.Run(blob.length(), new int[] {partition}, new int[] {length}, new int[] {1}));
+        blob.append(row.array, row.start, length);
+    }
+
     private void endRun() {
+        if (buffered == 0) {
+            return;
+        }
         int filled = 0;
         for (int count : rows) {
             filled += count > 0 ? 1 : 0;
