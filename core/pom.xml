@@ -54,6 +54,17 @@
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
     </dependency>
+    <!-- Jackson and Commons Compress bring these. Named here, they win over the older ones of a user's other libraries. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.23</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
     <!-- Native code. The pure-Java aircompressor needs sun.misc.Unsafe, which the JDK is removing. -->
     <dependency>
       <groupId>com.github.luben</groupId>

@@ -84,6 +84,15 @@ public abstract class JobGuarantees extends Suite {
     }
 
     @Test
+    void aMissingMethodPointsToTheLibraryVersions() {
+        Rdd<Long> rows = hibana.range(0, 1).filter(n -> {
+            throw new NoSuchMethodError("Library.newMethod()");
+        });
+
+        assertThat(catchThrowable(rows::count)).hasMessageContainingAll("Library.newMethod()", "older than its caller");
+    }
+
+    @Test
     void f7TheOperatorThatThrewIsNamedAtEitherPace() {
         Rdd<Long> rows = hibana.range(0, 10, 2);
         Rdd<Long> broken = rows.flatMap(List::of).filter(n -> 1 / (n - 3) < 9).map(n -> n);

@@ -84,7 +84,10 @@ public final class Failures {
         }
         if (thrown instanceof OutOfMemoryError) {
             message.append(
-                    "\n  One row, or what a function holds, must fit in the heap. Raise it with --memory or -Xmx.");
+                    "\n  The heap must hold several copies of a row, and what functions keep. Raise it with --memory or -Xmx.");
+        }
+        if (thrown instanceof NoClassDefFoundError || thrown instanceof IncompatibleClassChangeError) {
+            message.append("\n  A library may be missing, or older than its caller needs. See mvn dependency:tree.");
         }
         return message.toString();
     }
