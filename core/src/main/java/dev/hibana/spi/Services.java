@@ -8,11 +8,13 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the providers of a service that several of Hibana's modules offer. Their service files have one name, and a
+ * Finds the providers of a service. Their service files have one name, and a
  * shaded jar keeps only one of them unless it is told to merge them, so Hibana's own are also looked for by name.
  */
 public final class Services {
     private static final Map<String, List<String>> OWN_PROVIDERS = Map.of(
+            "dev.hibana.engine.jobs.BackendProvider",
+            List.of("dev.hibana.cluster.driver.ClusterBackends"),
             "dev.hibana.engine.io.FileStore$Provider",
             List.of("dev.hibana.fs.store.HibanaStoreProvider", "dev.hibana.hadoop.store.HadoopStoreProvider"),
             "dev.hibana.cluster.launch.ContainerPlatform",

@@ -2,6 +2,7 @@ package dev.hibana.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hibana.engine.jobs.BackendProvider;
 import dev.hibana.spi.Services;
 import java.io.IOException;
 import java.net.URL;
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.Test;
 
 /** Shading keeps one of several service files with the same name. */
 class ServiceFilesTest {
+    private static final String USERS_MAY_OFFER = BackendProvider.class.getName();
+
     private final ClassLoader withoutServiceFiles = new ClassLoader(ServiceFilesTest.class.getClassLoader()) {
         @Override
         public Enumeration<URL> getResources(String name) {
@@ -26,9 +29,10 @@ class ServiceFilesTest {
     };
 
     @Test
-    void providersInSeveralModulesAreFoundWithoutTheirFiles() throws Exception {
+    void providersThatMayShareAFileNameAreFoundWithoutTheirFiles() throws Exception {
         Map<String, List<Path>> files = serviceFiles();
-        files.values().removeIf(sameName -> sameName.size() == 1);
+        files.entrySet()
+                .removeIf(service -> service.getValue().size() == 1 && !USERS_MAY_OFFER.equals(service.getKey()));
 
         assertThat(files).isNotEmpty();
         for (Map.Entry<String, List<Path>> service : files.entrySet()) {

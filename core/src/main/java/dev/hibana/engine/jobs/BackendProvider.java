@@ -1,6 +1,7 @@
 package dev.hibana.engine.jobs;
 
 import dev.hibana.HibanaException;
+import dev.hibana.spi.Services;
 import java.util.ServiceLoader;
 import java.util.Set;
 
@@ -20,8 +21,7 @@ public interface BackendProvider {
      */
     static BackendProvider find(String url) {
         String scheme = url.split(":", 2)[0];
-        for (BackendProvider provider :
-                ServiceLoader.load(BackendProvider.class, BackendProvider.class.getClassLoader())) {
+        for (BackendProvider provider : Services.load(BackendProvider.class, BackendProvider.class.getClassLoader())) {
             if (provider.schemes().contains(scheme)) {
                 return provider;
             }
@@ -32,7 +32,7 @@ public interface BackendProvider {
             case "k8s" -> "kubernetes";
             default ->
                 throw new IllegalArgumentException("Unknown cluster '" + url
-                        + "'. Use local, processes://N, hibana://host:port, yarn or k8s://host:port.");
+                        + "'. Use local, processes://N, hibana://host:port, yarn or k8s://CONTEXT.");
         };
         throw new HibanaException("To run on " + url + ", add the dependency dev.hibana:hibana-" + module
                 + (module.equals("cluster") ? "." : ", or give the hibana command --with " + module + "."));
