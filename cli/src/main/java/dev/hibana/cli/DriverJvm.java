@@ -1,5 +1,6 @@
 package dev.hibana.cli;
 
+import dev.hibana.cluster.launch.JvmCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,10 +84,7 @@ final class DriverJvm {
 
     private List<String> jvmOptions() {
         List<String> options = new ArrayList<>(List.of("-Dfile.encoding=UTF-8"));
-        // The zstd library is native code, about which Java 24 and later would warn.
-        if (Runtime.version().feature() >= 24) {
-            options.add("--enable-native-access=ALL-UNNAMED");
-        }
+        options.addAll(JvmCommand.libraryOptions());
         // A batch job wants throughput rather than short pauses, but a JVM refuses to be given two collectors.
         if (Stream.of("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
                 .map(variable -> System.getenv().getOrDefault(variable, ""))

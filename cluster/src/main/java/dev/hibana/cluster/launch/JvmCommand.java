@@ -18,7 +18,8 @@ public final class JvmCommand {
     private static final Pattern HEAP = Pattern.compile("-Xmx.*|-XX:MaxHeapSize=.*");
     // What changes how tasks behave, and not what would clash if given twice, such as a debugger's port.
     private static final Pattern SHARED = Pattern.compile(
-            "-Xss.*|-XX:MaxRAM.*|-XX:\\+UnlockExperimentalVMOptions|-[ed]a(:.*)?|--add-(opens|exports|modules)=.*|--enable-.*");
+            "-Xss.*|-XX:MaxRAM.*|-XX:\\+UnlockExperimentalVMOptions|-[ed]a(:.*)?|--add-(opens|exports|modules)=.*|--enable-.*"
+                    + "|--sun-misc-unsafe-memory-access=.*");
 
     private final String mainClass;
     private final String classPath;
@@ -38,7 +39,16 @@ public final class JvmCommand {
     /** For a node's executors, which use the throughput collector unless the node was given another. */
     public static JvmCommand forNode(String mainClass) {
         List<String> collector = ownOptions(COLLECTOR);
-        return new JvmCommand(mainClass, collector.isEmpty() ? List.of("-XX:+UseParallelGC") : collector);
+        List<String> options = new ArrayList<>(collector.isEmpty() ? List.of("-XX:+UseParallelGC") : collector);
+        options.addAll(libraryOptions());
+        return new JvmCommand(mainClass, options);
+    }
+
+    /** The zstd library is native code and Hadoop's client uses Unsafe, about which Java 24 and later would warn. */
+    public static List<String> libraryOptions() {
+        return Runtime.version().feature() >= 24
+                ? List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
+                : List.of();
     }
 
     /** A container's virtual memory may be limited too, and by default a JVM reserves a gigabyte of it for classes. */
