@@ -127,6 +127,7 @@ final class ActionChecks {
                         .map(n -> Math.pow(n - expected.getAverage(), 2))
                         .sum();
                 assertThat(stats.variance()).isCloseTo(squares / numbers.length, within(1e-9));
+                assertThat(stats.sampleStdev()).isCloseTo(Math.sqrt(squares / (numbers.length - 1)), within(1e-9));
                 t.same(List.of(stats.min(), stats.max()), List.of(expected.getMin(), expected.getMax()));
                 t.same(
                         t.leftRdd().histogram(ActionChecks::measure, 3).counts().stream()

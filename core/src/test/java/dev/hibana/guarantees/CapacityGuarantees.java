@@ -258,6 +258,13 @@ public abstract class CapacityGuarantees extends Suite {
     }
 
     @Test
+    void aComparisonBreaksItsTiesByAFurtherKey() {
+        Comparison<Long> order = Comparison.<Long, Long>by(n -> n % 2).thenBy(n -> -n);
+
+        assertThat(hibana.range(0, 6).sortWith(order).collect()).containsExactly(4L, 2L, 0L, 5L, 3L, 1L);
+    }
+
+    @Test
     void keysWithLongSharedPrefixesSortAcrossRuns() {
         Fn<Long, String> url = n -> "https://example.org/" + "a/".repeat(100 + (int) (n % 3)) + n * 7919 % 40_000;
         List<String> expected = hibana.range(0, 70_000, 2).map(url).collect();

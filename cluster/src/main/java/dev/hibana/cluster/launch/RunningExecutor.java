@@ -1,7 +1,7 @@
 package dev.hibana.cluster.launch;
 
 /** An executor's life as its owner sees it, whether it is a child of this process or of a node. */
-public interface RunningExecutor extends Runnable {
+interface RunningExecutor extends Runnable {
     /** Starts the executor, and returns once {@link ExecutorEvent.Exited} has been reported. */
     @Override
     void run();

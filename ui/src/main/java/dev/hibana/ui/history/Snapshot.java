@@ -27,6 +27,7 @@ public record Snapshot(
         List<Executor> executors,
         List<Cached> cache,
         List<Problem> problems) {
+    /** A job, with the stages that it runs and those whose output was already there. */
     public record Job(
             long id,
             String name,
@@ -87,6 +88,7 @@ public record Snapshot(
         BACKUP
     }
 
+    /** An executor, also after it has gone. */
     public record Executor(
             int id,
             String name,

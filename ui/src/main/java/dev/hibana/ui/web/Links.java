@@ -30,6 +30,7 @@ public record Links(Path folder) {
     private static final Pattern CONTENT = Pattern.compile("v1 (\\d{1,18}) (\\d{1,18}) (\\S+) (.*)", Pattern.DOTALL);
     private static final long RENEWAL_MILLIS = TimeUnit.HOURS.toMillis(1);
 
+    /** The page of one running process. */
     public record Link(long process, String name, String address) {}
 
     public static Links ofThisMachine() {

@@ -16,10 +16,12 @@ public record Route(String path, @Nullable Token token, String contentType, Answ
         Body to(Map<String, String> query) throws IOException;
     }
 
+    /** Writes an answer that can no longer be refused. */
     public interface Body {
         void write(OutputStream out) throws IOException;
     }
 
+    /** Makes the value that is sent as JSON. */
     public interface Data {
         Object of(Map<String, String> query) throws IOException;
     }
