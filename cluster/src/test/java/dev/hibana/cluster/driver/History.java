@@ -7,19 +7,28 @@ import dev.hibana.JobListener;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** All that an application's listener has heard since it was last cleared, and which executors it has now. */
 final class History implements JobListener {
     private final List<JobEvent> events = new ArrayList<>();
     private final Map<String, JobEvent.ExecutorJoined> live = new LinkedHashMap<>();
+    private final Set<Long> running = new HashSet<>();
 
     @Override
     public synchronized void onEvent(JobEvent event) {
+        // A task that lost to its backup outlasts its job, and may end when the next test has begun.
+        if (event instanceof TaskEnded ended && !running.remove(ended.attempt())) {
+            return;
+        }
         events.add(event);
-        if (event instanceof JobEvent.ExecutorJoined joined) {
+        if (event instanceof JobEvent.TaskStarted started) {
+            running.add(started.attempt());
+        } else if (event instanceof JobEvent.ExecutorJoined joined) {
             live.put(joined.executor(), joined);
         } else if (event instanceof JobEvent.ExecutorLost lost) {
             live.remove(lost.executor());
@@ -28,6 +37,11 @@ final class History implements JobListener {
 
     synchronized void clear() {
         events.clear();
+        running.clear();
+    }
+
+    synchronized int unfinishedTasks() {
+        return running.size();
     }
 
     synchronized Map<String, JobEvent.ExecutorJoined> live() {

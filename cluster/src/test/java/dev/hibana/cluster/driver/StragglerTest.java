@@ -9,7 +9,6 @@ import static dev.hibana.cluster.launch.TestProcesses.signal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hibana.Counter;
-import dev.hibana.JobEvent;
 import dev.hibana.JobEvent.Outcome;
 import dev.hibana.JobEvent.TaskStarted;
 import dev.hibana.Rdd;
@@ -62,8 +61,7 @@ class StragglerTest extends OnTwoProcesses {
         } finally {
             signal("CONT", pids.get(victim));
         }
-        await(() -> history.all(JobEvent.TaskEnded.class).size()
-                == history.all(TaskStarted.class).size());
+        await(() -> history.unfinishedTasks() == 0);
         assertThat(history.tasks(Outcome.SUCCEEDED))
                 .hasSize(PARTITIONS)
                 .noneMatch(task -> task.executor().equals(victim));
@@ -103,17 +101,12 @@ class StragglerTest extends OnTwoProcesses {
         });
         try {
             assertThat(rows.count()).isEqualTo(tasks);
-            await(() -> unfinishedTasks() <= 1);
+            await(() -> history.unfinishedTasks() <= 1);
         } finally {
             released.raise();
         }
-        await(() -> unfinishedTasks() == 0);
+        await(() -> history.unfinishedTasks() == 0);
         assertThat(history.losses()).isEmpty();
-    }
-
-    private int unfinishedTasks() {
-        return history.all(TaskStarted.class).size()
-                - history.all(JobEvent.TaskEnded.class).size();
     }
 
     @Test
