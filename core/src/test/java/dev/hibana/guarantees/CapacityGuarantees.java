@@ -12,20 +12,24 @@ import dev.hibana.Partitioner;
 import dev.hibana.Rdd;
 import dev.hibana.SortOrder;
 import dev.hibana.StorageLevel;
+import dev.hibana.TaskMetrics;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
  * Every wide operator past the fixed sizes of its tables and buffers, with little memory. One partition holds more than
- * a piece, which is 262,144 rows or 12 MiB, and a map task more than its table's 32,768 keys and its run's 4 MiB.
+ * a piece, which is 262,144 rows or 12 MiB, and a map task more than its table's first 32,768 keys and its run's 4 MiB.
  */
 public abstract class CapacityGuarantees extends Suite {
     private static final int MANY = 300_000;
+    private static final int RETURNING_ROWS = 1_000_000;
     private static final Partitioner ONE = Partitioner.hash(1);
 
     /** All its instances collide. */
@@ -81,6 +85,64 @@ public abstract class CapacityGuarantees extends Suite {
                 twoOfEach().coalesce(1).aggregateByKey(() -> "", 1, (text, n) -> text + n + ",", String::concat),
                 MANY,
                 text -> text.value().equals(text.key() + "," + (text.key() + MANY) + ","));
+    }
+
+    /** The first rows draw on 100,000 keys, and each later one has its own. */
+    private static long returningKey(long row) {
+        return row < RETURNING_ROWS ? new SplittableRandom(row).nextLong(100_000) : row;
+    }
+
+    private PairRdd<Long, Long> returningKeys(long rows) {
+        return hibana.range(0, rows, 1).keyBy(CapacityGuarantees::returningKey);
+    }
+
+    private long bytesShuffledBy(Rdd<?> rows) {
+        return events.during(rows::count).sum(TaskMetrics::shuffleBytesWritten);
+    }
+
+    @Test
+    void aTableGrowsForKeysThatKeepComingBack() {
+        PairRdd<Long, Long> rows = returningKeys(RETURNING_ROWS);
+
+        assertThat(bytesShuffledBy(rows.reduceByKey(ONE, Math::max)))
+                .isLessThan(bytesShuffledBy(rows.partitionBy(ONE)) / 3);
+    }
+
+    @Test
+    void aTableThatGrowsAndThenOverflowsCombinesInOrder() {
+        long rows = RETURNING_ROWS + MANY;
+        Map<Long, Long> expected = new HashMap<>();
+        for (long row = 0; row < rows; row++) {
+            expected.merge(returningKey(row), affineMap(row), CapacityGuarantees::compose);
+        }
+
+        PairRdd<Long, Long> composed = returningKeys(rows)
+                .mapValues(CapacityGuarantees::affineMap)
+                .reduceByKey(ONE, CapacityGuarantees::compose);
+
+        assertThat(composed.collectAsMap()).isEqualTo(expected);
+    }
+
+    /** Stands for {@code x -> 3 * x + row} on ints, with the factor in the upper half. */
+    private static long affineMap(long row) {
+        return 3L << 32 | row;
+    }
+
+    /** Associative, and sensitive to order. */
+    private static long compose(long first, long second) {
+        long factor = second >>> 32;
+        return ((first >>> 32) * factor) << 32 | Integer.toUnsignedLong((int) (first * factor + second));
+    }
+
+    @Test
+    void aTableGrowsAtTheSameRowWhetherItsInputIsComputedOrCached() {
+        PairRdd<Long, Double> fractions = returningKeys(RETURNING_ROWS).mapValues(n -> 1.0 / (n + 1));
+        List<Pair<Long, Double>> computed =
+                fractions.reduceByKey(ONE, Double::sum).collect();
+        fractions.cache().count();
+
+        assertThat(fractions.reduceByKey(ONE, Double::sum).collect()).isEqualTo(computed);
+        fractions.unpersist();
     }
 
     @Test

@@ -8,6 +8,9 @@ public final class Capacity {
     /** The map side combines in a table that stays in the CPU's cache. */
     static final int MAP_SIDE_KEYS = 1 << 15;
 
+    /** For a task in which that saves most of the shuffle: see {@link MissedKeys}. */
+    static final int GROWN_MAP_SIDE_KEYS = 1 << 18;
+
     static final int MAP_SIDE_BYTES = 4 << 20;
 
     /** A piece is what the reduce side holds in a table, or sorts, at one time. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Frequent keys come early and so get a place. When a stretch of rows hardly ever finds its key, the table is
  * emptied: if it was full the input has moved on to other keys, and if not they are too rare to be worth looking up.
+ * The table grows once, if the keys that it turns away are few and keep coming back.
  *
  * <p>No decision may depend on where a batch ends, as computed and cached rows come in different ones.
  */
@@ -18,10 +19,15 @@ final class MapSideCombiner implements RowConsumer {
     private static final int USEFUL_HITS = MISSES_PER_REVIEW / 16;
     private static final int BYTES_TO_SKIP = 4 << 20;
 
+    /** A grown table's arrays leave little of the task's working set for long keys and totals that are objects. */
+    private static final int MOST_BYTES_TO_GROW = 128 << 10;
+
     private final KeyTable keys;
     private final Lookahead lookahead;
     private final Totals totals;
     private final Scatter out;
+    private final MissedKeys missed = new MissedKeys();
+    private int mostKeys = Capacity.MAP_SIDE_KEYS;
     private long hits;
     private int misses;
     private long bytesToSkip;
@@ -78,9 +84,10 @@ final class MapSideCombiner implements RowConsumer {
     private boolean combineUntilReview(RowScanner rows) {
         while (misses < MISSES_PER_REVIEW && rows.nextInBuffer()) {
             int known = keys.size();
-            int number = lookahead.numberOf(rows, known < Capacity.MAP_SIDE_KEYS, totals.bits, null);
+            int number = lookahead.numberOf(rows, known < mostKeys, totals.bits, null);
             if (number == KeyTable.ABSENT) {
                 misses++;
+                missed.add(keys.lastHash());
                 passThrough(rows);
                 continue;
             }
@@ -102,12 +109,14 @@ final class MapSideCombiner implements RowConsumer {
 
     private void review() {
         if (hits < USEFUL_HITS) {
-            if (keys.size() < Capacity.MAP_SIDE_KEYS && totals.startsFromValue()) {
+            if (keys.size() < mostKeys && totals.startsFromValue()) {
                 bytesToSkip = BYTES_TO_SKIP;
                 flush();
-            } else if (keys.size() == Capacity.MAP_SIDE_KEYS) {
+            } else if (keys.size() == mostKeys) {
                 flush();
             }
+        } else if (missed.areWorthHolding() && bytesBeyondArrays() <= MOST_BYTES_TO_GROW) {
+            mostKeys = Capacity.GROWN_MAP_SIDE_KEYS;
         }
         lookahead.forget();
         hits = 0;
@@ -115,13 +124,18 @@ final class MapSideCombiner implements RowConsumer {
     }
 
     private void flushIfFull() {
-        if (totals.bytes() + keys.outlineBytes() > Capacity.MAP_SIDE_BYTES) {
+        if (bytesBeyondArrays() > Capacity.MAP_SIDE_BYTES) {
             flush();
         }
     }
 
+    private long bytesBeyondArrays() {
+        return totals.bytes() + keys.outlineBytes();
+    }
+
     private void flush() {
         out.addTotals(keys, totals, 0);
+        missed.clear();
         lookahead.forget();
     }
 }
