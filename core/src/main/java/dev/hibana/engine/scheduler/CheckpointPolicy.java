@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * nearer for each one that it has seen. A cap keeps the cost small while the application is young.
  */
 final class CheckpointPolicy {
-    /** Writing takes at most one part in this many of the work that it protects. */
-    private static final int WORK_PER_WRITE = 16;
+    /**
+     * Writing takes at most one part in this many of the work that it protects. The store's servers may share the cores
+     * and spend as much again, and the two together should stay under a tenth.
+     */
+    private static final int WORK_PER_WRITE = 24;
 
     /** Less work than this is done again sooner than a lost executor is replaced. */
     private static final long LEAST_WORK_NANOS = 1_000_000_000;

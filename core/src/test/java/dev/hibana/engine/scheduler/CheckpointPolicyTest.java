@@ -35,7 +35,7 @@ class CheckpointPolicyTest {
 
     @Test
     void aSlowStoreIsWrittenToLessOften() {
-        assertThat(loop(1000, 5 * SECOND).size() * 5).isBetween(25, 1000 / 16 + 10);
+        assertThat(loop(1000, 5 * SECOND).size() * 5).isBetween(25, 1000 / 24 + 10);
     }
 
     @Test
