@@ -177,6 +177,16 @@ public abstract class VariableGuarantees extends Suite {
     }
 
     @Test
+    void aCounterThatArrivesInARowIsRefusedWithTheReason() {
+        Counter seen = hibana.counter("seen");
+        Rdd<Counter> rows = hibana.range(0, 4).map(n -> seen).cache();
+        rows.count();
+
+        assertThatThrownBy(() -> rows.foreach(Counter::increment))
+                .hasMessageContaining("'seen' through a static field or a row");
+    }
+
+    @Test
     void r9VariablesOfAnotherInstanceAreRefusedAtTheCall() {
         try (Hibana other = Hibana.local(1)) {
             Counter counter = other.counter("theirs");

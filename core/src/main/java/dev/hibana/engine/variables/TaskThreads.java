@@ -22,8 +22,8 @@ public final class TaskThreads {
 
     static void requireDriver(String name) {
         if (inTask()) {
-            throw new IllegalStateException("A task reached '" + name + "' through a static field, which other JVMs"
-                    + " would not share. Copy it to a local variable, and use that in the function.");
+            throw new IllegalStateException("A task reached '" + name + "' through a static field or a row, where"
+                    + " it cannot be counted. Copy it to a local variable, and use that in the function.");
         }
     }
 
