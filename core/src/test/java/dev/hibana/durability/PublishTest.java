@@ -133,7 +133,8 @@ class PublishTest {
             assertThatThrownBy(() ->
                             hibana.dataset("places", Long.class, Place.class).count())
                     .hasMessageContaining(
-                            "has a key of java.lang.String, and was opened as having keys of java.lang.Long");
+                            "has a key of java.lang.String, and was opened as having keys of java.lang.Long")
+                    .hasMessageNotContaining("times");
             Broadcast<Integer> shared = hibana.broadcast(1);
             assertThatThrownBy(
                             () -> hibana.range(0, 1).map(n -> List.of(shared)).publish("handles"))

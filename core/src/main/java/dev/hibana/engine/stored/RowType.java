@@ -1,7 +1,7 @@
 package dev.hibana.engine.stored;
 
-import dev.hibana.HibanaException;
 import dev.hibana.Pair;
+import dev.hibana.engine.io.InputException;
 import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public record RowType(String dataset, Class<?> row, Class<?> key, Class<?> value
 
     private void require(Class<?> type, @Nullable Object found, String what) {
         if (found != null && !type.isInstance(found)) {
-            throw new HibanaException("The dataset '" + dataset + "' has a " + what + " of "
+            throw new InputException("The dataset '" + dataset + "' has a " + what + " of "
                     + found.getClass().getTypeName() + ", and was opened as having " + what + "s of "
                     + type.getTypeName() + ".");
         }
