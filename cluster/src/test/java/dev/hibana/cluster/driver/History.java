@@ -19,15 +19,19 @@ final class History implements JobListener {
     private final Map<String, JobEvent.ExecutorJoined> live = new LinkedHashMap<>();
     private final Set<Long> running = new HashSet<>();
 
+    /** A task that lost to its backup outlasts its job, and may end when the next test has begun. */
+    private final Set<Long> leftOver = new HashSet<>();
+
     @Override
     public synchronized void onEvent(JobEvent event) {
-        // A task that lost to its backup outlasts its job, and may end when the next test has begun.
-        if (event instanceof TaskEnded ended && !running.remove(ended.attempt())) {
+        if (event instanceof TaskEnded ended && leftOver.remove(ended.attempt())) {
             return;
         }
         events.add(event);
         if (event instanceof JobEvent.TaskStarted started) {
             running.add(started.attempt());
+        } else if (event instanceof TaskEnded ended) {
+            running.remove(ended.attempt());
         } else if (event instanceof JobEvent.ExecutorJoined joined) {
             live.put(joined.executor(), joined);
         } else if (event instanceof JobEvent.ExecutorLost lost) {
@@ -37,6 +41,7 @@ final class History implements JobListener {
 
     synchronized void clear() {
         events.clear();
+        leftOver.addAll(running);
         running.clear();
     }
 
