@@ -87,9 +87,9 @@ public abstract class CapacityGuarantees extends Suite {
                 text -> text.value().equals(text.key() + "," + (text.key() + MANY) + ","));
     }
 
-    /** The first rows draw on 100,000 keys, and each later one has its own. */
+    /** The first rows draw on 100,000 keys, and later ones on more than a grown table holds. */
     private static long returningKey(long row) {
-        return row < RETURNING_ROWS ? new SplittableRandom(row).nextLong(100_000) : row;
+        return new SplittableRandom(row).nextLong(row < RETURNING_ROWS ? 100_000 : 400_000);
     }
 
     private PairRdd<Long, Long> returningKeys(long rows) {
@@ -109,8 +109,20 @@ public abstract class CapacityGuarantees extends Suite {
     }
 
     @Test
+    void aTableThatGrewForShortKeysDoesNoWorseWithLongOnesLater() {
+        Rdd<String> shortKeys =
+                returningKeys(RETURNING_ROWS / 2).map(row -> row.key().toString());
+        Rdd<String> longKeys = hibana.range(0, RETURNING_ROWS / 2, 1)
+                .map(n -> "y".repeat(110) + new SplittableRandom(n).nextInt(60_000));
+        long apart = bytesShuffledBy(shortKeys.distinct(1)) + bytesShuffledBy(longKeys.distinct(1));
+
+        assertThat(bytesShuffledBy(shortKeys.union(longKeys).coalesce(1).distinct(1)))
+                .isLessThan(apart * 6 / 5);
+    }
+
+    @Test
     void aTableThatGrowsAndThenOverflowsCombinesInOrder() {
-        long rows = RETURNING_ROWS + MANY;
+        long rows = 2 * RETURNING_ROWS;
         Map<Long, Long> expected = new HashMap<>();
         for (long row = 0; row < rows; row++) {
             expected.merge(returningKey(row), affineMap(row), CapacityGuarantees::compose);

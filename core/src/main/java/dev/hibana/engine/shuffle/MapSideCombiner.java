@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Frequent keys come early and so get a place. When a stretch of rows hardly ever finds its key, the table is
  * emptied: if it was full the input has moved on to other keys, and if not they are too rare to be worth looking up.
- * The table grows once, if the keys that it turns away are few and keep coming back.
+ * If the keys that it turns away are few and keep coming back, it grows until it is next emptied.
  *
  * <p>No decision may depend on where a batch ends, as computed and cached rows come in different ones.
  */
@@ -136,6 +136,10 @@ final class MapSideCombiner implements RowConsumer {
     private void flush() {
         out.addTotals(keys, totals, 0);
         missed.clear();
+        if (mostKeys > Capacity.MAP_SIDE_KEYS) {
+            mostKeys = Capacity.MAP_SIDE_KEYS;
+            keys.shrink();
+        }
         lookahead.forget();
     }
 }
