@@ -16,9 +16,10 @@ class MissedKeysTest {
 
     @Test
     void keysAreWorthHoldingOnceTheyHaveKeptComingBack() {
-        miss(100_000, 2);
-        assertThat(missed.areWorthHolding()).isFalse();
         miss(100_000, 1);
+        miss(80_000, 1);
+        assertThat(missed.areWorthHolding()).isFalse();
+        miss(40_000, 1);
         assertThat(missed.areWorthHolding()).isTrue();
     }
 
