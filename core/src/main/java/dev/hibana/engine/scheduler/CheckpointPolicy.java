@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckpointPolicy {
     /**
      * Writing takes at most one part in this many of the work that it protects. The store's servers may share the cores
-     * and spend as much again, and the two together should stay under a tenth.
+     * and spend as much again, which is not seen here.
      */
     private static final int WORK_PER_WRITE = 24;
 
