@@ -12,7 +12,7 @@ import java.util.Map;
 /** Runs {@link Ranking}, and kills a node of its cluster or its driver. */
 public final class Failures {
     /** Runs on a cluster differ by about as much as checkpoints cost. */
-    private static final int RUNS = 3;
+    private static final int RUNS = 7;
 
     private Failures() {}
 

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class CheckpointPolicy {
     /**
      * Writing takes at most one part in this many of the work that it protects. The store's servers may share the cores
-     * and spend as much again, which is not seen here.
+     * and spend as much again, which is not seen here. A larger figure saves little, and lengthens recovery in step.
      */
-    private static final int WORK_PER_WRITE = 24;
+    private static final int WORK_PER_WRITE = 32;
 
     /** Less work than this is done again sooner than a lost executor is replaced. */
     private static final long LEAST_WORK_NANOS = 1_000_000_000;

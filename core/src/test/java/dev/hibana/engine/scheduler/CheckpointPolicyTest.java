@@ -35,7 +35,13 @@ class CheckpointPolicyTest {
 
     @Test
     void aSlowStoreIsWrittenToLessOften() {
-        assertThat(loop(1000, 5 * SECOND).size() * 5).isBetween(25, 1000 / 24 + 10);
+        assertThat(loop(1000, 5 * SECOND).size() * 5).isBetween(25, 1000 / 32 + 10);
+    }
+
+    @Test
+    void aYoungRunWritesOnceForEvery32TimesAsMuchWork() {
+        // The first two go by the guess of 0.2 s, and the rest by the 0.5 s that a write takes.
+        assertThat(loop(80, SECOND / 2)).containsExactly(7, 14, 30, 46, 62, 78);
     }
 
     @Test
