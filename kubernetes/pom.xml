@@ -38,15 +38,16 @@
       <version>${fabric8.version}</version>
       <exclusions>
         <exclusion>
-          <!-- The JDK's HTTP client does the same without a second network stack. -->
+          <!-- It would share Hibana's Netty, and could start it with other settings. -->
           <groupId>io.fabric8</groupId>
           <artifactId>kubernetes-httpclient-vertx-5</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The JDK's client answers through the common pool, which a program's waiting actions can fill. -->
       <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <artifactId>kubernetes-httpclient-okhttp</artifactId>
       <version>${fabric8.version}</version>
     </dependency>
     <!-- Named here so that a user's build, too, takes these at the version of core's Jackson and not the client's. -->

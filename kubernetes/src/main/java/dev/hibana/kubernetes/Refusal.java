@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 
 /**
  * Why a request to the API server failed.
@@ -27,10 +28,12 @@ record Refusal(String reason, boolean mayPass) {
         String server = "the Kubernetes API server at " + client.getMasterUrl();
         Status status = failure.getStatus();
         String said = status == null || status.getMessage() == null ? rootCause(failure) : status.getMessage();
-        if (causes(failure).anyMatch(SSLHandshakeException.class::isInstance)) {
+        if (causes(failure)
+                .anyMatch(cause ->
+                        cause instanceof SSLHandshakeException || cause instanceof SSLPeerUnverifiedException)) {
             return new Refusal(
                     "TLS with " + server + " failed (" + said
-                            + "). Check the kubeconfig's certificate-authority and client certificate",
+                            + "). Check the kubeconfig's server, certificate-authority and client certificate",
                     true);
         }
         if (code <= 0 || code == TOO_MANY_REQUESTS || code == HTTP_CONFLICT || code >= HTTP_INTERNAL_ERROR) {

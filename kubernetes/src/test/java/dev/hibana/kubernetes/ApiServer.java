@@ -83,7 +83,7 @@ final class ApiServer implements AutoCloseable {
         return Path.of(server.getSelfSignedCertificate().certificatePath());
     }
 
-    /** Its current context is "test". */
+    /** Its current context is "test". "misnamed" spells the server's address as its certificate does not. */
     String kubeconfig() {
         return """
                 apiVersion: v1
@@ -92,6 +92,7 @@ final class ApiServer implements AutoCloseable {
                 clusters:
                   - {name: mock, cluster: {server: "%1$s", certificate-authority: "%2$s"}}
                   - {name: untrusted, cluster: {server: "%1$s"}}
+                  - {name: misnamed, cluster: {server: "https://127.0.0.001:%5$d", certificate-authority: "%2$s"}}
                 users:
                   - {name: driver, user: {token: %3$s}}
                   - {name: expired, user: {token: expired-token}}
@@ -99,8 +100,9 @@ final class ApiServer implements AutoCloseable {
                   - {name: test, context: {cluster: mock, user: driver, namespace: %4$s}}
                   - {name: "arn:aws:eks:region:1:cluster/expired", context: {cluster: mock, user: expired}}
                   - {name: untrusted, context: {cluster: untrusted, user: driver}}
+                  - {name: misnamed, context: {cluster: misnamed, user: driver}}
                   - {name: dangling, context: {cluster: removed, user: driver}}
-                """.formatted(url(), certificate(), DRIVER_TOKEN, NAMESPACE);
+                """.formatted(url(), certificate(), DRIVER_TOKEN, NAMESPACE, port());
     }
 
     /** From now on refuses a driver's requests of a kind such as "create pods". */

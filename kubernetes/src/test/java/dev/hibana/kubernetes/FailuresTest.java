@@ -33,6 +33,7 @@ class FailuresTest extends OnMockCluster {
     @CsvSource(delimiter = '|', textBlock = """
             k8s://arn:aws:eks:region:1:cluster/expired | does not accept the credentials | Log in again
             k8s://untrusted    | TLS with the Kubernetes API server | certificate-authority
+            k8s://misnamed     | TLS with | 127.0.0.001 not verified
             k8s://tset         | has no context 'tset' | test, untrusted]
             k8s://dangling     | names a cluster | does not have
             k8s://?wait=soon   | should be k8s:// | ?wait=SECONDS

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -107,7 +109,7 @@ class JobsOnPodsTest extends OnMockCluster {
 
     @Test
     void aKilledDriversPodsEndAtOnceAndAreCollectedAtTheDeadline() throws Exception {
-        Process driver = startDriver();
+        Process driver = start(Driver.class);
         List<ProcessHandle> processes;
         try {
             assertThat(driver.inputReader().lines().anyMatch("6"::equals)).isTrue();
@@ -126,7 +128,7 @@ class JobsOnPodsTest extends OnMockCluster {
     @Test
     @Tag("long")
     void aDriverThatIsToldToStopTakesEverythingWithIt() throws Exception {
-        Process driver = startDriver();
+        Process driver = start(Driver.class);
         try {
             assertThat(driver.inputReader().lines().anyMatch("6"::equals)).isTrue();
         } finally {
@@ -162,15 +164,28 @@ class JobsOnPodsTest extends OnMockCluster {
         }
     }
 
-    private Process startDriver() throws IOException {
+    @Test
+    void aDriverThatFillsTheCommonPoolGetsItsPodsAndEndsWithoutClosing() throws Exception {
+        Process driver = start(ParallelDriver.class);
+        try {
+            assertThat(driver.waitFor(45, TimeUnit.SECONDS)).as("it ends").isTrue();
+            assertThat(driver.inputReader().lines()).contains("48");
+        } finally {
+            driver.destroyForcibly().waitFor();
+        }
+    }
+
+    private Process start(Class<?> driver) throws IOException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
+                        // With fewer, Java 17 gives asynchronous work new threads in place of the common pool's.
+                        "-XX:ActiveProcessorCount=3",
                         "-Dkubernetes.disable.autoConfig=true",
                         "-Dkubeconfig=" + System.getProperty("kubeconfig"),
                         "-cp",
                         System.getProperty("java.class.path"),
-                        Driver.class.getName())
+                        driver.getName())
                 .redirectErrorStream(true)
                 .start();
     }
@@ -181,6 +196,14 @@ class JobsOnPodsTest extends OnMockCluster {
                 System.out.println(sum(hibana));
                 System.in.transferTo(OutputStream.nullOutputStream());
             }
+        }
+    }
+
+    static final class ParallelDriver {
+        public static void main(String[] arguments) {
+            Hibana hibana = builder("k8s://test").open();
+            System.out.println(
+                    IntStream.range(0, 8).parallel().map(job -> sum(hibana)).sum());
         }
     }
 }

@@ -75,7 +75,7 @@ abstract class OnMockCluster {
         return hibana.parallelize(List.of(1, 2, 3), 2).reduce(Integer::sum);
     }
 
-    /** Not in the common pool: on Java 25 and two cores that has one thread, which the JDK's HTTP client needs. */
+    /** Not in the common pool, which on Java 25 and two cores has only one thread. */
     static <T> CompletableFuture<T> meanwhile(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
     }
