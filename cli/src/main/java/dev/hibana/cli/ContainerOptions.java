@@ -31,13 +31,25 @@ final class ContainerOptions {
                     + "Default on YARN and Kubernetes without either: 1g for each core.")
     private @Nullable Long heapBytes;
 
-    @Option(names = "--queue", paramLabel = "NAME", description = "The YARN queue. Default: YARN's choice.")
+    @Option(
+            names = "--queue",
+            paramLabel = "NAME",
+            converter = NotBlank.class,
+            description = "The YARN queue. Default: YARN's choice.")
     private @Nullable String queue;
 
-    @Option(names = "--namespace", paramLabel = "NAME", description = "The Kubernetes namespace of the executors.")
+    @Option(
+            names = "--namespace",
+            paramLabel = "NAME",
+            converter = NotBlank.class,
+            description = "The Kubernetes namespace of the executors.")
     private @Nullable String namespace;
 
-    @Option(names = "--image", paramLabel = "IMAGE", description = "The image of the executors on Kubernetes.")
+    @Option(
+            names = "--image",
+            paramLabel = "IMAGE",
+            converter = NotBlank.class,
+            description = "The image of the executors on Kubernetes.")
     private @Nullable String image;
 
     /** Those that were given, as the {@code NAME=value} words that a builder reads from its environment. */

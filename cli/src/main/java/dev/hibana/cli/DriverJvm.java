@@ -19,6 +19,7 @@ final class DriverJvm {
     @Option(
             names = "--cluster",
             paramLabel = "URL",
+            converter = NotBlank.class,
             description = "Where Hibana.open() runs tasks, such as local or processes://4. "
                     + "Default: $HIBANA_CLUSTER, or else local.")
     private @Nullable String cluster;
@@ -34,6 +35,7 @@ final class DriverJvm {
     @Option(
             names = "--checkpoints",
             paramLabel = "FOLDER",
+            converter = NotBlank.class,
             description = "Where checkpoints, resumable runs and published datasets are kept. Default: "
                     + "$HIBANA_CHECKPOINTS, or else .hibana in the cluster's file system or your home folder.")
     private @Nullable String checkpoints;

@@ -27,6 +27,7 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--resume",
             paramLabel = "NAME",
+            converter = NotBlank.class,
             description = "Keeps the job's progress under this name until it succeeds. "
                     + "If it is killed, the same command goes on from there.")
     private @Nullable String resumeName;

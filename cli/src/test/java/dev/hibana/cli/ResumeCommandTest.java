@@ -3,6 +3,7 @@ package dev.hibana.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,5 +36,15 @@ class ResumeCommandTest {
         assertThat(last.out()).isEqualTo("7\n");
         assertThat(last.err().lines()).singleElement().asString().startsWith("INFO: The run 'nightly' goes on");
         assertThat(checkout.work.resolve("kept/runs")).isEmptyDirectory();
+    }
+
+    @Test
+    void anUnsetShellVariableIsNotTakenForNoSetting(@TempDir Path folder) throws Exception {
+        Checkout checkout = new Checkout(folder);
+        for (String option : List.of("--resume", "--checkpoints", "--cluster")) {
+            Checkout.Result result = checkout.run("hibana run " + option + " '' wordcount --help");
+            assertThat(result.status()).isEqualTo(2);
+            assertThat(result.err()).contains(option, "it is empty");
+        }
     }
 }
