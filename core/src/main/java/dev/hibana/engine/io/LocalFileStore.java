@@ -152,6 +152,8 @@ final class LocalFileStore implements FileStore {
                 for (Path entry : entries) {
                     delete(entry);
                 }
+            } catch (NoSuchFileException e) {
+                // Someone else is removing it too.
             }
         }
         Files.deleteIfExists(path);
