@@ -112,7 +112,7 @@ public interface Hibana extends FileSources, AutoCloseable {
     <K extends @Nullable Object, V extends @Nullable Object> PairRdd<K, V> dataset(
             String name, Class<? super K> keyType, Class<? super V> valueType);
 
-    /** The published datasets, in name order. */
+    /** The published datasets, in name order. One whose manifest cannot be read is left out, with a warning. */
     List<PublishedDataset> datasets();
 
     /** Withdraws a published dataset, and returns whether there was one. Its files go with its last reader. */
@@ -121,7 +121,7 @@ public interface Hibana extends FileSources, AutoCloseable {
     /**
      * Returns once every {@link Rdd#checkpoint} that has been asked for is written, computing what no job has yet.
      *
-     * @throws HibanaException if one cannot be written
+     * @throws HibanaException if one cannot be written, once the others have been
      */
     void awaitCheckpoints();
 

@@ -204,6 +204,15 @@ class CheckpointTest {
     }
 
     @Test
+    void oneThatFailsHoldsUpNoOther() {
+        Rdd<Long> failing = hibana.range(0, 10).map(n -> 1 / n).checkpoint();
+        Rdd<Long> sound = hibana.range(0, 10).checkpoint();
+        assertThatThrownBy(hibana::awaitCheckpoints).hasMessageContaining("by zero");
+        assertThat(sound.isCheckpointed()).isTrue();
+        assertThat(failing.explain()).contains("its checkpoint failed");
+    }
+
+    @Test
     void whatACrashLeftIsSweptAndWhatIsInUseIsNot() throws Exception {
         Path left = Files.createDirectories(folder.resolve("checkpoints/application-0123456789abcdef"));
         Files.createFile(Path.of(left + "~1"));

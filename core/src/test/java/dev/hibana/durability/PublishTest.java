@@ -8,6 +8,7 @@ import dev.hibana.Hibana;
 import dev.hibana.Pair;
 import dev.hibana.PairRdd;
 import dev.hibana.Partitioner;
+import dev.hibana.PublishedDataset;
 import dev.hibana.Rdd;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,6 +196,19 @@ class PublishTest {
                 }
                 Files.write(file, sound);
             }
+        }
+    }
+
+    @Test
+    void aDamagedDatasetHidesNoOther() throws Exception {
+        try (Hibana hibana = builder().open()) {
+            hibana.range(0, 10).publish("damaged");
+            Stored.flipABit(Stored.files(folder, "manifest").get(0));
+            hibana.range(0, 10).publish("sound");
+
+            assertThat(hibana.datasets()).extracting(PublishedDataset::name).containsExactly("sound");
+            assertThatThrownBy(() -> hibana.dataset("typo", Long.class))
+                    .hasMessageContainingAll("No dataset is published as 'typo'", "sound");
         }
     }
 

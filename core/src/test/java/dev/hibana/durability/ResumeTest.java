@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Handler;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ResumeTest {
     private static final Logger LOG = Logger.getLogger("dev.hibana");
     private static final AtomicInteger CALLS = new AtomicInteger();
+    private static final AtomicLong SUM = new AtomicLong();
 
     @TempDir
     Path folder;
@@ -194,6 +196,31 @@ class ResumeTest {
         assertThat(said).singleElement().asString().contains("the class Far", "has changed");
     }
 
+    @Test
+    void aChangeInAClassThatOnlyTheStoredRowsNameIsSeen() throws Exception {
+        String shape = """
+                import java.util.function.LongSupplier;
+                record Times(long n) implements LongSupplier { public long getAsLong() { return n * %d; } }""";
+        String objects = '"' + files.resolve("objects").toString() + '"';
+        Program.compile(files, shape.formatted(2), """
+                        Rdd<Times> rows = hibana.range(10, 11).map(Times::new);
+                        rows.publish("rows");
+                        rows.saveAsObjectFile(%s);
+                        return 0;""".formatted(objects)).run(builder(), hibana -> {});
+        String body = """
+                return hibana.dataset("rows", LongSupplier.class).map(LongSupplier::getAsLong).collect()
+                        + " " + hibana.objectFile(%s, LongSupplier.class).map(LongSupplier::getAsLong).collect();""".formatted(objects);
+
+        for (int factor : List.of(2, 3)) {
+            Program version = Program.compile(files, shape.formatted(factor), body);
+            String answer = "[%d] [%<d]".formatted(10 * factor);
+            assertThat(version.run(builder(), ResumeTest::fail)).isEqualTo(answer);
+            assertThat(version.run(builder(), ResumeTest::fail)).isEqualTo(answer);
+            assertThat(work.jobs).as("only the one that fails").hasValue(1);
+        }
+        assertThat(said).singleElement().asString().contains("the class Times", "has changed");
+    }
+
     private Function<Hibana, Long> saving(long count) {
         return hibana -> {
             hibana.range(0, count, 2).saveAsTextFile(files.resolve("out"));
@@ -287,6 +314,63 @@ class ResumeTest {
                     .containsExactly(4950L, 100L);
             assertThat(CALLS).hasValue(100);
         }
+    }
+
+    private static Rdd<Long> randomCheckpoint(Hibana hibana, int rows) {
+        Rdd<Long> random = hibana.range(0, rows, 2)
+                .map(n -> ThreadLocalRandom.current().nextLong())
+                .checkpoint();
+        hibana.awaitCheckpoints();
+        return random;
+    }
+
+    @Test
+    void aLostCheckpointOfRandomRowsIsNeverMixedWithTheJournal() throws Exception {
+        Function<Hibana, Long> negatives =
+                hibana -> randomCheckpoint(hibana, 1000).filter(n -> n < 0).count();
+        long first = failing(negatives);
+        Files.delete(Stored.files(folder, "manifest").get(0));
+        assertThat(failing(negatives)).as("the journal alone answers").isEqualTo(first);
+
+        List<Consumer<Rdd<Long>>> uses = List.of(
+                Rdd::collect,
+                rows -> rows.foreach(n -> CALLS.incrementAndGet()),
+                rows -> rows.publish("rows"),
+                rows -> rows.saveAsTextFile(files.resolve("out")));
+        try (Hibana hibana = builder().open()) {
+            Rdd<Long> random = randomCheckpoint(hibana, 1000);
+            for (Consumer<Rdd<Long>> use : uses) {
+                assertThatThrownBy(() -> use.accept(random)).hasMessageContainingAll("came out differently", "delete");
+            }
+            Rdd<Long> later = random.map(n -> -n).checkpoint();
+            assertThatThrownBy(hibana::awaitCheckpoints).hasMessageContaining("came out differently");
+            assertThat(later.isCheckpointed()).isFalse();
+        }
+        assertThat(CALLS).hasValue(0);
+    }
+
+    /** Reads three checkpoints, two of them for what the journal cannot hold, and lets go of all. */
+    private static List<Long> readAndLetGo(Hibana hibana) {
+        SUM.set(0);
+        randomCheckpoint(hibana, 10).foreach(n -> SUM.addAndGet(n));
+        return List.of(
+                SUM.get(),
+                (long) randomCheckpoint(hibana, 200_000).collect().hashCode(),
+                randomCheckpoint(hibana, 20).reduce(Long::sum));
+    }
+
+    @Test
+    void onlyTheCheckpointsThatTheNextAttemptWillReadOutliveTheirDatasets() {
+        List<Long> first = failing(hibana -> {
+            List<Long> answers = readAndLetGo(hibana);
+            while (Stored.files(folder, "manifest").size() > 2) {
+                System.gc();
+                hibana.range(0, 1).count();
+            }
+            return answers;
+        });
+        assertThat(Stored.files(folder, "manifest")).hasSize(2);
+        assertThat(succeeding(ResumeTest::readAndLetGo)).isEqualTo(first);
     }
 
     @Test

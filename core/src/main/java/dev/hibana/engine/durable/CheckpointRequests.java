@@ -1,12 +1,14 @@
 package dev.hibana.engine.durable;
 
 import dev.hibana.HibanaException;
+import dev.hibana.JobCancelledException;
 import dev.hibana.engine.io.Messages;
 import dev.hibana.engine.jobs.JobRunner;
 import dev.hibana.engine.lineage.Dataset;
 import dev.hibana.engine.stored.StoredParts;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,10 +49,10 @@ public final class CheckpointRequests {
     private static final class Request {
         final WeakReference<Dataset<?>> dataset;
         final AtomicInteger jobsSinceUse = new AtomicInteger();
-        final AtomicBoolean lookedForInJournal = new AtomicBoolean();
+        volatile boolean lookedForInJournal;
 
-        /** An earlier attempt of the run had gone past it, so it is not worth computing for its own sake. */
-        volatile boolean overtaken;
+        /** What an earlier attempt wrote, if that has gone. It is then computed only for a job that needs it. */
+        volatile @Nullable StoredParts lost;
 
         volatile boolean failed;
 
@@ -109,25 +111,61 @@ public final class CheckpointRequests {
         if (stored != null) {
             return " [checkpointed on request, in " + stored.folder() + "]";
         }
-        return pending.containsKey(dataset.id()) ? " [to be checkpointed on request]" : "";
+        Request request = pending.get(dataset.id());
+        if (request == null) {
+            return "";
+        }
+        return request.failed ? " [its checkpoint failed]" : " [to be checkpointed on request]";
     }
 
-    /** Writes all that are pending, on this thread. */
+    /** Writes all that are pending, on this thread, and then throws the first failure. */
     public void writeAll() {
+        List<HibanaException> failures = new ArrayList<>();
         for (Request request : List.copyOf(pending.values())) {
             Dataset<?> dataset = request.dataset.get();
-            if (dataset != null) {
-                prepare.accept(dataset);
-                resume(request, dataset);
-                if (!request.overtaken) {
-                    write(request, dataset);
+            try {
+                if (dataset != null) {
+                    prepare.accept(dataset);
+                    resume(request, dataset);
+                    if (request.lost == null) {
+                        write(request, dataset);
+                    }
                 }
+            } catch (JobCancelledException e) {
+                throw e;
+            } catch (HibanaException e) {
+                failures.add(e);
             }
         }
         if (run != null) {
             run.countUpToCheckpoints();
         }
         tidy();
+        if (!failures.isEmpty()) {
+            failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+            throw failures.get(0);
+        }
+    }
+
+    /** Keeps the checkpoints that a dataset is computed from until the run succeeds. */
+    void keepThoseUnder(Dataset<?> last) {
+        for (Dataset<?> dataset : Ancestry.of(last, none -> false)) {
+            if (pending.containsKey(dataset.id()) || isWritten(dataset)) {
+                written.keep(dataset);
+            }
+        }
+    }
+
+    /** Writes the lost checkpoints that a dataset is computed from, which shows whether their rows are the same. */
+    void restoreThoseUnder(Dataset<?> last) {
+        if (run != null && !pending.isEmpty()) {
+            for (Dataset<?> dataset : Ancestry.of(last, this::isLost)) {
+                Request request = pending.get(dataset.id());
+                if (request != null && request.lost != null) {
+                    write(request, dataset);
+                }
+            }
+        }
     }
 
     /** Takes up the checkpoints that an earlier attempt of the run wrote, of the datasets that jobs have now met. */
@@ -214,33 +252,47 @@ public final class CheckpointRequests {
     }
 
     private static boolean isWaitingForAPause(Request request) {
-        return !request.overtaken && !request.failed && request.jobsSinceUse.get() > 0;
+        return request.lost == null && !request.failed && request.jobsSinceUse.get() > 0;
+    }
+
+    private boolean isLost(Dataset<?> dataset) {
+        Request request = pending.get(dataset.id());
+        return request != null && request.lost != null;
     }
 
     private void resume(Request request, Dataset<?> dataset) {
-        if (run == null || request.lookedForInJournal.get()) {
+        if (run == null || request.lookedForInJournal) {
             return;
         }
         synchronized (request) {
-            if (!request.lookedForInJournal.getAndSet(true) && run.wasCheckpointed(dataset)) {
-                request.overtaken = !run.resumeCheckpoint(dataset, stored -> written.cut(dataset, stored));
-                if (!request.overtaken) {
+            if (!request.lookedForInJournal) {
+                request.lost = run.resumeCheckpoint(dataset, stored -> written.cut(dataset, stored));
+                if (isWritten(dataset)) {
                     pending.remove(dataset.id());
                 }
+                request.lookedForInJournal = true;
             }
         }
     }
 
-    /** A request that fails is tried again only by {@link #writeAll}, so that it reports the failure. */
+    /** A request that fails is tried again only for a caller, who then hears of the failure. */
     private void write(Request request, Dataset<?> dataset) {
         synchronized (request) {
             if (!pending.containsKey(dataset.id())) {
                 return;
             }
             try {
+                StoredParts lost = request.lost;
+                if (lost == null) {
+                    restoreThoseUnder(dataset);
+                }
                 StoredParts stored = written.write(dataset);
                 if (run != null) {
-                    run.recordCheckpoint(dataset, stored.folder());
+                    if (lost != null && !stored.hasSameRowsAs(lost)) {
+                        folders.remove(stored.folder());
+                        throw run.cannotRestore(dataset);
+                    }
+                    run.recordCheckpoint(dataset, stored);
                 }
                 written.cut(dataset, stored);
                 pending.remove(dataset.id());
@@ -256,7 +308,13 @@ public final class CheckpointRequests {
 
     private void tidy() {
         for (String folder : written.takeUnreachable()) {
-            background.run(() -> folders.remove(folder));
+            background.run(() -> {
+                if (run != null) {
+                    // The results that came from it spare the next attempt the need of it.
+                    run.flush();
+                }
+                folders.remove(folder);
+            });
         }
         // Tasks that were launched before a cut still count on the cache.
         if (!hasJobsRunning()) {

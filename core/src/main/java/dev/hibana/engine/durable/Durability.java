@@ -96,7 +96,7 @@ public final class Durability {
 
     /** Runs one of the program's jobs, as {@link JobRunner#run} does. */
     public List<Rows> run(Job job) {
-        return run == null ? compute(job) : run.resultOf(job, this::compute);
+        return run == null ? compute(job) : run.resultOf(job, this::compute, requests::keepThoseUnder);
     }
 
     /** Never waits. */
@@ -147,6 +147,7 @@ public final class Durability {
                 public void write(boolean own) throws IOException {
                     beginJob();
                     try {
+                        requests.restoreThoseUnder(dataset);
                         published.publish(dataset, name);
                     } finally {
                         requests.jobEnded();
@@ -220,6 +221,7 @@ public final class Durability {
         beginJob();
         boolean succeeded = false;
         try {
+            requests.restoreThoseUnder(job.dataset());
             List<Rows> results = runRepairing(job);
             succeeded = true;
             return results;

@@ -28,6 +28,7 @@ final class EarlierAttempts {
     private final Map<String, Found<Entry.Checkpointed>> checkpoints = new HashMap<>();
     private final Map<String, Deque<Found<Entry.Tallied>>> tallies = new HashMap<>();
     private final Map<String, Set<String>> ingredients = new HashMap<>();
+    private final Map<String, Set<String>> rowClasses = new HashMap<>();
     private final Set<String> folders = new HashSet<>();
 
     /** By fingerprint, this attempt's ids of the operators that have tallies still to be taken. */
@@ -61,7 +62,7 @@ final class EarlierAttempts {
             }
         } else if (entry instanceof Entry.Checkpointed checkpointed) {
             checkpoints.put(checkpointed.fingerprint(), new Found<>(checkpointed, position));
-            folders.add(checkpointed.folder());
+            folders.add(checkpointed.stored().folder());
         } else if (entry instanceof Entry.Tallied tallied) {
             tallies.computeIfAbsent(tallied.fingerprint(), none -> new ArrayDeque<>())
                     .add(new Found<>(tallied, position));
@@ -69,6 +70,8 @@ final class EarlierAttempts {
             ingredients
                     .computeIfAbsent(ingredient.name(), none -> new HashSet<>())
                     .add(ingredient.digest());
+        } else if (entry instanceof Entry.RowClass type) {
+            rowClasses.computeIfAbsent(type.name(), none -> new HashSet<>()).add(type.digest());
         }
     }
 
@@ -95,6 +98,11 @@ final class EarlierAttempts {
         return ingredients.getOrDefault(ingredient, Set.of());
     }
 
+    /** By name, the digests that the classes of their values have had. */
+    Map<String, Set<String>> rowClasses() {
+        return rowClasses;
+    }
+
     synchronized @Nullable Found<Entry.Result> takeResult(String fingerprint) {
         Found<Entry.Result> found = results.remove(fingerprint);
         if (found != null) {
@@ -119,10 +127,6 @@ final class EarlierAttempts {
 
     synchronized @Nullable Found<Entry.Shuffled> takeShuffle(String fingerprint) {
         return shuffles.remove(fingerprint);
-    }
-
-    synchronized boolean hasCheckpoint(String fingerprint) {
-        return checkpoints.containsKey(fingerprint);
     }
 
     synchronized @Nullable Found<Entry.Checkpointed> takeCheckpoint(String fingerprint) {

@@ -1,5 +1,6 @@
 package dev.hibana.engine.durable;
 
+import dev.hibana.engine.stored.StoredParts;
 import dev.hibana.engine.variables.AccumulatorUpdate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,15 @@ sealed interface Entry {
     record Shuffled(
             String fingerprint, long[] checksums, @Nullable String copy) implements Entry {}
 
-    record Checkpointed(String fingerprint, String folder) implements Entry {}
+    /** A requested checkpoint. Its checksums outlast its files. */
+    record Checkpointed(String fingerprint, StoredParts stored) implements Entry {}
 
     /** What one partition of the operator with this fingerprint added to a counter or an accumulator. */
     record Tallied(String fingerprint, AccumulatorUpdate update) implements Entry {}
 
     /** A class or an input that went into some fingerprint. */
     record Ingredient(String name, String digest) implements Entry {}
+
+    /** A class that some value had, with the digest of its code and of all that it names. */
+    record RowClass(String name, String digest) implements Entry {}
 }

@@ -45,6 +45,7 @@ final class Fingerprints {
     private final ClassLoader loader;
     private final Observer observer;
     private final CodeDigests code;
+    private final RowClasses rowClasses;
     private final Map<Dataset<?>, String> datasets = new WeakHashMap<>();
     private final Map<Handle, String> variables = new WeakHashMap<>();
     private final Map<String, Integer> occurrences = new HashMap<>();
@@ -53,10 +54,15 @@ final class Fingerprints {
     /** @param counts whether it holds a counter or an accumulator */
     private record Value(String digest, boolean counts) {}
 
-    Fingerprints(Types types, Observer observer) {
+    Fingerprints(Types types, EarlierAttempts earlier, Observer observer) {
         this.loader = types.loaders().get(0);
         this.observer = observer;
         code = new CodeDigests((name, digest) -> observer.ingredient("the class " + name, digest));
+        rowClasses = new RowClasses(types, code, earlier.rowClasses());
+    }
+
+    RowClasses rowClasses() {
+        return rowClasses;
     }
 
     /** The dataset must have been prepared. */
@@ -123,16 +129,20 @@ final class Fingerprints {
         if (dataset.operator() instanceof ReadFiles<?> read) {
             Value input = valueOf(read.source().identity());
             observer.ingredient("the input (" + read.source().describe() + ")", input.digest());
-            return input;
+            return read.source().namesClasses() ? withCode(input, rowClasses.changed()) : input;
         }
         if (dataset.operator() instanceof ReadStored<?> read) {
-            Value input = valueOf(new ReadStored<>(read.stored(), List.of(), read.expected()));
+            Value input = valueOf(new ReadStored<>(read.stored(), List.of(), List.of(), read.expected()));
             if (read.expected() != null) {
                 observer.ingredient("the published dataset '" + read.expected().dataset() + "'", input.digest());
             }
-            return input;
+            return withCode(input, code.of(read.classes()));
         }
         return valueOf(dataset.operator());
+    }
+
+    private static Value withCode(Value input, Object codeOfRows) {
+        return new Value(Digests.of(List.of(input.digest(), codeOfRows)), input.counts());
     }
 
     private Value valueOf(Object value) {

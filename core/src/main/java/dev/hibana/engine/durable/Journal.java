@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /**
  * A run's entries, in numbered files. Not every store can append, so each file holds what came since the last. They are
@@ -37,6 +38,7 @@ final class Journal {
     private final FileStore store;
     private final String folder;
     private final Types types;
+    private final Supplier<List<Entry>> premises;
     private final Queue<Entry> unwritten = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private final Background background = new Background("hibana-journal");
@@ -45,7 +47,9 @@ final class Journal {
     private volatile boolean ended;
     private boolean hasAnotherWriter;
 
-    Journal(FileStore store, String folder, Types types) {
+    /** @param premises gives the entries that must be written no later than all that were added so far */
+    Journal(FileStore store, String folder, Types types, Supplier<List<Entry>> premises) {
+        this.premises = premises;
         this.store = store;
         this.folder = folder;
         this.types = types;
@@ -103,6 +107,7 @@ final class Journal {
         int before = files;
         Background.tidy("write the journal, so a resumed run would go on from an earlier point", () -> {
             try {
+                entries.addAll(premises.get());
                 BlockFile.write(store, pathOf(files), files, encode(entries));
             } catch (FileAlreadyExistsException e) {
                 hasAnotherWriter = true;

@@ -12,6 +12,7 @@ import dev.hibana.engine.pipeline.Site;
 import dev.hibana.engine.stored.Manifest;
 import dev.hibana.engine.stored.RowType;
 import dev.hibana.engine.stored.Shapes;
+import dev.hibana.engine.stored.StoredDataException;
 import dev.hibana.engine.stored.StoredParts;
 import java.io.Closeable;
 import java.io.IOException;
@@ -86,10 +87,10 @@ public final class PublishedDatasets {
                 throw new HibanaException("No dataset is published as '" + name + "' in " + storage.path(AREA) + ". "
                         + (names.isEmpty() ? "None is." : "These are: " + String.join(", ", names) + "."));
             }
-            admit(name, manifest.shapes());
+            List<Class<?>> classes = admit(name, manifest.shapes());
             StoredParts stored = manifest.stored();
             return new Opened<>(
-                    new ReadStored<>(stored, stored.hosts(storage.store()), type),
+                    new ReadStored<>(stored, stored.hosts(storage.store()), classes, type),
                     manifest.partitioner() == null ? null : partitioners.restore(manifest.partitioner()));
         } catch (IOException e) {
             throw storage.failure("open the dataset '" + name + "'", e);
@@ -102,10 +103,14 @@ public final class PublishedDatasets {
             versionsStartingWith("").forEach(version -> names.add(nameOf(version)));
             List<PublishedDataset> datasets = new ArrayList<>();
             for (String name : names) {
-                Manifest manifest = current(name, false);
-                if (manifest != null) {
-                    StoredParts stored = manifest.stored();
-                    datasets.add(new PublishedDataset(name, stored.parts().size(), stored.rows(), stored.bytes()));
+                try {
+                    Manifest manifest = current(name, false);
+                    if (manifest != null) {
+                        StoredParts stored = manifest.stored();
+                        datasets.add(new PublishedDataset(name, stored.parts().size(), stored.rows(), stored.bytes()));
+                    }
+                } catch (StoredDataException e) {
+                    Background.warn("The dataset '" + name + "' is not listed. " + e.getMessage());
                 }
             }
             return datasets;
@@ -170,9 +175,10 @@ public final class PublishedDatasets {
         }
     }
 
-    private void admit(String name, Shapes shapes) {
+    private List<Class<?>> admit(String name, Shapes shapes) {
         try {
             shapes.admitTo(types);
+            return shapes.byClass().keySet().stream().<Class<?>>map(types::load).toList();
         } catch (HibanaException e) {
             throw new HibanaException(
                     "The dataset '" + name + "' does not fit this program's classes. " + e.getMessage()

@@ -24,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +71,10 @@ final class ResumableRun implements Fingerprints.Observer {
         this.runner = runner;
         this.driver = driver;
         store.makeFolder(folder());
-        journal = new Journal(store, folder(), driver.io().types());
+        journal = new Journal(store, folder(), driver.io().types(), this::newRowClasses);
         earlier = new EarlierAttempts(journal.recover());
         resultBytes = new AtomicLong(earlier.resultBytes());
-        fingerprints = new Fingerprints(driver.io().types(), this);
+        fingerprints = new Fingerprints(driver.io().types(), earlier, this);
         for (FileStatus checkpoint : store.list(folder(), "checkpoint-")) {
             if (!earlier.mentions(checkpoint.path())) {
                 Background.tidy("remove an unfinished checkpoint", () -> store.delete(checkpoint.path()));
@@ -103,11 +104,18 @@ final class ResumableRun implements Fingerprints.Observer {
         return share.folder();
     }
 
-    /** Runs a job, unless its result is in the journal. */
-    List<Rows> resultOf(Job job, Function<Job, List<Rows>> compute) {
+    /**
+     * Runs a job, unless its result is in the journal.
+     *
+     * @param unjournaled is told of the job's dataset if the next attempt will have to compute it again
+     */
+    List<Rows> resultOf(Job job, Function<Job, List<Rows>> compute, Consumer<Dataset<?>> unjournaled) {
         // What a job does to the world outside cannot be fingerprinted. A save is journaled as a whole.
         if (job.sideEffects() || job.dataset().operator() instanceof WriteFiles) {
             fingerprints.of(job.dataset());
+            if (job.sideEffects()) {
+                unjournaled.accept(job.dataset());
+            }
             return compute.apply(job);
         }
         String fingerprint = fingerprints.ofAction(job.dataset(), job.partitions());
@@ -133,6 +141,8 @@ final class ResumableRun implements Fingerprints.Observer {
                     fingerprint,
                     site,
                     results.stream().map(ResumableRun::bytesOf).toList()));
+        } else {
+            unjournaled.accept(job.dataset());
         }
         return results;
     }
@@ -170,18 +180,25 @@ final class ResumableRun implements Fingerprints.Observer {
         countAsOf(latestCheckpoint.get());
     }
 
-    boolean wasCheckpointed(Dataset<?> dataset) {
-        return earlier.hasCheckpoint(fingerprints.of(dataset));
-    }
-
-    /** Returns false if the checkpoint has been removed since, or cannot be used. */
-    boolean resumeCheckpoint(Dataset<?> dataset, CheckpointUse use) {
+    /** Takes up an earlier attempt's checkpoint, if there was one. Returns what it held if it can no longer be used. */
+    @Nullable
+    StoredParts resumeCheckpoint(Dataset<?> dataset, CheckpointUse use) {
         EarlierAttempts.Found<Entry.Checkpointed> found = earlier.takeCheckpoint(fingerprints.of(dataset));
-        return found != null && isInStep() && takeUp(found.entry().folder(), found.position(), use);
+        if (found == null || !isInStep()) {
+            return null;
+        }
+        StoredParts stored = found.entry().stored();
+        return takeUp(stored.folder(), found.position(), use) ? null : stored;
     }
 
-    void recordCheckpoint(Dataset<?> dataset, String checkpoint) {
-        record(new Entry.Checkpointed(fingerprints.of(dataset), checkpoint));
+    HibanaException cannotRestore(Dataset<?> checkpointed) {
+        return new HibanaException("The run '" + name + "' has lost its checkpoint of " + checkpointed
+                + ", which came out differently when it was computed again. To start afresh, delete "
+                + share.run().path());
+    }
+
+    void recordCheckpoint(Dataset<?> dataset, StoredParts stored) {
+        record(new Entry.Checkpointed(fingerprints.of(dataset), stored));
         journal.flush();
     }
 
@@ -278,6 +295,10 @@ final class ResumableRun implements Fingerprints.Observer {
                     "keeps no more of its progress, as some rows came out differently when they were computed again."
                             + " Make its functions deterministic: for example, seed random numbers with the partition's index.");
         }
+    }
+
+    private List<Entry> newRowClasses() {
+        return fingerprints.rowClasses().takeNew();
     }
 
     private void countAsOf(int position) {

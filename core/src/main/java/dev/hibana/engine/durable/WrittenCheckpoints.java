@@ -26,6 +26,9 @@ final class WrittenCheckpoints {
     private final CheckpointFolders folders;
     private final Map<Integer, Checkpoint> byDataset = new ConcurrentHashMap<>();
 
+    /** The ids of the datasets whose checkpoints stay when the program can no longer reach them. */
+    private final Set<Integer> kept = ConcurrentHashMap.newKeySet();
+
     /** Spares share their older parts, whose shuffles must not be freed under another repair. */
     private final Object repairing = new Object();
 
@@ -99,11 +102,16 @@ final class WrittenCheckpoints {
         return false;
     }
 
-    /** Returns the folders of the checkpoints that the program can no longer reach, and forgets them. */
+    /** Leaves the dataset's checkpoint, which may be yet to come, for the run's next attempt. */
+    void keep(Dataset<?> dataset) {
+        kept.add(dataset.id());
+    }
+
+    /** Forgets the checkpoints that the program can no longer reach, and returns the folders of those not kept. */
     List<String> takeUnreachable() {
         List<String> unreachable = new ArrayList<>();
         byDataset.forEach((id, checkpoint) -> {
-            if (checkpoint.dataset.refersTo(null) && byDataset.remove(id) != null) {
+            if (checkpoint.dataset.refersTo(null) && byDataset.remove(id) != null && !kept.remove(id)) {
                 unreachable.add(checkpoint.stored.folder());
             }
         });
@@ -123,15 +131,14 @@ final class WrittenCheckpoints {
         } finally {
             SpareLineage.shufflesOf(spare).forEach(runner::forgetShuffle);
         }
-        for (int partition = 0; partition < dataset.partitions(); partition++) {
-            if (!fresh.parts().get(partition).hasSameRowsAs(old.parts().get(partition))) {
-                folders.remove(fresh.folder());
-                throw new JobFailedException(
-                        damage.getMessage() + "\n  It is the checkpoint of " + dataset
-                                + ", which came out differently when it was computed again.",
-                        damage);
-            }
+        if (!fresh.hasSameRowsAs(old)) {
+            folders.remove(fresh.folder());
+            throw new JobFailedException(
+                    damage.getMessage() + "\n  It is the checkpoint of " + dataset
+                            + ", which came out differently when it was computed again.",
+                    damage);
         }
+        Background.warn("The checkpoint of " + dataset + " has been computed again. " + damage.getMessage());
         checkpoint.folders.add(fresh.folder());
         readFrom(dataset, fresh);
         checkpoint.stored = fresh;
@@ -140,7 +147,7 @@ final class WrittenCheckpoints {
     }
 
     private <T> void readFrom(Dataset<T> dataset, StoredParts stored) throws IOException {
-        runner.cutLineage(dataset, new ReadStored<>(stored, stored.hosts(storage.store()), null));
+        runner.cutLineage(dataset, new ReadStored<>(stored, stored.hosts(storage.store()), List.of(), null));
     }
 
     private @Nullable Dataset<?> spareOf(Dataset<?> dataset) {

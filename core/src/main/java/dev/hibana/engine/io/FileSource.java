@@ -94,6 +94,11 @@ record FileSource<T>(String path, Format<T> format, List<Partition> layout, long
     }
 
     @Override
+    public boolean namesClasses() {
+        return format.namesClasses();
+    }
+
+    @Override
     public Object identity() {
         return List.of(path, format, layout.stream().map(Partition::splits).toList());
     }

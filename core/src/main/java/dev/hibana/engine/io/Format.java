@@ -13,6 +13,11 @@ public interface Format<T> {
         return true;
     }
 
+    /** As {@link Source#namesClasses}. */
+    default boolean namesClasses() {
+        return false;
+    }
+
     /** Cuts an uncompressed file that is larger than the given size. Runs once, on the driver. */
     List<Split> split(FileStore store, FileStatus file, long size) throws IOException;
 

@@ -25,4 +25,9 @@ public interface Source<T> {
 
     /** Returns a value that holds all that the rows follow from, and nothing of where they are kept. */
     Object identity();
+
+    /** Returns whether the files say which classes the rows have. The identity cannot hold those. */
+    default boolean namesClasses() {
+        return false;
+    }
 }

@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  * The rows of a checkpoint or a published dataset.
  *
  * @param hosts for each partition
+ * @param classes those of its values, if they come from another program: functions may run their code and never name them
  * @param expected what the program has said that the rows are, if they come from another one
  */
 public record ReadStored<T>(
         StoredParts stored,
         List<List<String>> hosts,
+        List<Class<?>> classes,
         @Nullable RowType expected) implements Operator<T> {
     @Override
     public Cursor open(Step step, Sink<T> out) {

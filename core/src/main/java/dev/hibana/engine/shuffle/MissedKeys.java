@@ -7,6 +7,7 @@ import java.util.Arrays;
  * cache, so it pays only if it will hold about all the keys, and they keep coming back.
  */
 final class MissedKeys {
+    /** This and {@link #BITS} are powers of two. */
     private static final int ONE_IN = 128;
 
     /** Half of the grown table, as skewed input has many more keys to come. */

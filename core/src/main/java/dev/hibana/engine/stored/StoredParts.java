@@ -5,6 +5,7 @@ import dev.hibana.engine.io.PathNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Where a stored dataset's partitions are: all that a task needs to read one. */
 public record StoredParts(String folder, List<Part> parts) {
@@ -14,6 +15,11 @@ public record StoredParts(String folder, List<Part> parts) {
 
     public long rows() {
         return parts.stream().mapToLong(Part::rows).sum();
+    }
+
+    public boolean hasSameRowsAs(StoredParts other) {
+        return parts.size() == other.parts.size()
+                && IntStream.range(0, parts.size()).allMatch(i -> parts.get(i).hasSameRowsAs(other.parts.get(i)));
     }
 
     /** For each partition, the machines that hold it. */

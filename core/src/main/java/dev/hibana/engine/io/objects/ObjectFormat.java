@@ -30,6 +30,11 @@ record ObjectFormat<T>(Class<T> type) implements Format<T> {
     }
 
     @Override
+    public boolean namesClasses() {
+        return true;
+    }
+
+    @Override
     public List<Split> split(FileStore store, FileStatus file, long size) throws IOException {
         List<Split> splits = new ArrayList<>();
         Cuts cuts = new Cuts(store, file, size);
