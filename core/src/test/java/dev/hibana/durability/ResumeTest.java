@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -40,6 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ResumeTest {
     private static final Logger LOG = Logger.getLogger("dev.hibana");
     private static final AtomicInteger CALLS = new AtomicInteger();
+    private static final AtomicBoolean BROKEN = new AtomicBoolean();
     private static final AtomicLong SUM = new AtomicLong();
 
     @TempDir
@@ -347,6 +349,74 @@ class ResumeTest {
             assertThat(later.isCheckpointed()).isFalse();
         }
         assertThat(CALLS).hasValue(0);
+    }
+
+    /** Its second partition fails while it is broken, so that only the first can be used and no checkpoint written. */
+    private static Rdd<Long> halfBrokenCheckpoint(Hibana hibana) {
+        return hibana.range(0, 2, 2)
+                .map(n -> n == 1 && BROKEN.get()
+                        ? 1 / (n - 1)
+                        : ThreadLocalRandom.current().nextLong())
+                .checkpoint();
+    }
+
+    @Test
+    void workOnRowsWhoseCheckpointWasNeverWrittenIsDoneAgain() {
+        List<Long> heads = new ArrayList<>();
+        for (boolean first : List.of(true, false)) {
+            try (Hibana hibana = builder().open()) {
+                hibana.range(0, 5).map(n -> CALLS.incrementAndGet()).count();
+                assertThat(CALLS).as("what came before is kept").hasValue(first ? 5 : 0);
+                BROKEN.set(first);
+                Rdd<Long> random = halfBrokenCheckpoint(hibana);
+                heads.add(random.first());
+                if (first) {
+                    fail(hibana);
+                    assertThat(random.isCheckpointed()).isFalse();
+                }
+            }
+        }
+        assertThat(heads).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aLoopKeepsOnlySoManyCheckpointsForTheNextAttempt() {
+        Function<Hibana, Long> loop = hibana -> {
+            SUM.set(0);
+            Rdd<Long> numbers = hibana.range(0, 10, 1);
+            for (int round = 0; round < 20; round++) {
+                numbers = numbers.map(n -> n + 1).checkpoint();
+                hibana.awaitCheckpoints();
+                assertThat(numbers.isCheckpointed()).isTrue();
+                numbers.foreach(n -> SUM.addAndGet(n));
+            }
+            return SUM.get();
+        };
+        failing(hibana -> {
+            long sum = loop.apply(hibana);
+            while (Stored.files(folder, "manifest").size() > 16) {
+                System.gc();
+                hibana.range(0, 1).count();
+            }
+            return sum;
+        });
+        assertThat(succeeding(loop)).isEqualTo(20 * 45 + 10 * 210);
+    }
+
+    @Test
+    void aCheckpointIsSeenAlthoughNoJobHasRun() throws Exception {
+        for (boolean first : List.of(true, false)) {
+            try (Hibana hibana = builder().open()) {
+                Rdd<Long> numbers = hibana.range(0, 10).checkpoint();
+                numbers.count();
+                Stored.await(numbers::isCheckpointed);
+                if (first) {
+                    fail(hibana);
+                } else {
+                    assertThat(work.jobs).hasValue(0);
+                }
+            }
+        }
     }
 
     /** Reads three checkpoints, two of them for what the journal cannot hold, and lets go of all. */

@@ -291,7 +291,7 @@ class DriverRdd<T> extends RddActions<T> {
     @Override
     public boolean isCheckpointed() {
         Durability durability = application.durabilityIfUsed();
-        return durability != null && durability.checkpoints().isWritten(dataset);
+        return durability != null && durability.checkpoints().isCheckpointed(dataset);
     }
 
     @Override

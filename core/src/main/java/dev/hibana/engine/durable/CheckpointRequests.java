@@ -87,8 +87,13 @@ public final class CheckpointRequests {
         poll();
     }
 
-    public boolean isWritten(Dataset<?> dataset) {
-        return written.find(dataset) != null;
+    /** Whether its rows are fixed, by this attempt of the run or by an earlier one. */
+    public boolean isCheckpointed(Dataset<?> dataset) {
+        Request request = pending.get(dataset.id());
+        if (request != null && dataset.isPrepared()) {
+            resume(request, dataset);
+        }
+        return isWritten(dataset) || isLost(dataset);
     }
 
     /** The program persists a dataset. Returns whether its present level was only borrowed, and so may be changed. */
@@ -222,15 +227,22 @@ public final class CheckpointRequests {
 
     private void writeThoseDue() {
         polling.set(false);
-        pending.values().removeIf(request -> request.dataset.refersTo(null));
+        pending.forEach((id, request) -> {
+            if (request.dataset.refersTo(null) && pending.remove(id) != null && run != null) {
+                run.recordSettled(id);
+            }
+        });
         for (Request request : pending.values()) {
             Dataset<?> dataset = request.dataset.get();
             try {
-                if (dataset != null && !request.failed && isDue(request, dataset)) {
+                synchronized (request) {
+                    if (dataset == null || request.failed || !isDue(request, dataset)) {
+                        continue;
+                    }
                     resume(request, dataset);
                     write(request, dataset);
-                    tidy();
                 }
+                tidy();
             } catch (RuntimeException e) {
                 if (stopping) {
                     return;
@@ -253,6 +265,10 @@ public final class CheckpointRequests {
 
     private static boolean isWaitingForAPause(Request request) {
         return request.lost == null && !request.failed && request.jobsSinceUse.get() > 0;
+    }
+
+    private boolean isWritten(Dataset<?> dataset) {
+        return written.find(dataset) != null;
     }
 
     private boolean isLost(Dataset<?> dataset) {

@@ -28,6 +28,12 @@ sealed interface Entry {
     record Shuffled(
             String fingerprint, long[] checksums, @Nullable String copy) implements Entry {}
 
+    /** Jobs may use a dataset from here on whose checkpoint is yet to be written. The id is this attempt's. */
+    record Pending(int dataset) implements Entry {}
+
+    /** That checkpoint has been written, or the program has let go of the dataset. */
+    record Settled(int dataset) implements Entry {}
+
     /** A requested checkpoint. Its checksums outlast its files. */
     record Checkpointed(String fingerprint, StoredParts stored) implements Entry {}
 

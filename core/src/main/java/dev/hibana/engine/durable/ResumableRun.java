@@ -72,7 +72,7 @@ final class ResumableRun implements Fingerprints.Observer {
         this.driver = driver;
         store.makeFolder(folder());
         journal = new Journal(store, folder(), driver.io().types(), this::newRowClasses);
-        earlier = new EarlierAttempts(journal.recover());
+        earlier = new EarlierAttempts(UnsettledWork.dropFrom(journal.recover()));
         resultBytes = new AtomicLong(earlier.resultBytes());
         fingerprints = new Fingerprints(driver.io().types(), earlier, this);
         for (FileStatus checkpoint : store.list(folder(), "checkpoint-")) {
@@ -159,7 +159,7 @@ final class ResumableRun implements Fingerprints.Observer {
                 countAsOf(found.position());
                 return;
             }
-            say("writes " + target + " again, as the earlier attempt computed it otherwise.");
+            say("writes " + target + " again, as what the earlier attempt last wrote there may differ.");
         } else if (found != null && !own) {
             say("writes " + target + " again, as it is not as the earlier attempt left it.");
         }
@@ -185,6 +185,7 @@ final class ResumableRun implements Fingerprints.Observer {
     StoredParts resumeCheckpoint(Dataset<?> dataset, CheckpointUse use) {
         EarlierAttempts.Found<Entry.Checkpointed> found = earlier.takeCheckpoint(fingerprints.of(dataset));
         if (found == null || !isInStep()) {
+            record(new Entry.Pending(dataset.id()));
             return null;
         }
         StoredParts stored = found.entry().stored();
@@ -193,13 +194,18 @@ final class ResumableRun implements Fingerprints.Observer {
 
     HibanaException cannotRestore(Dataset<?> checkpointed) {
         return new HibanaException("The run '" + name + "' has lost its checkpoint of " + checkpointed
-                + ", which came out differently when it was computed again. To start afresh, delete "
+                + ", which came out differently when it was computed again. Make its functions deterministic. To start afresh, delete "
                 + share.run().path());
     }
 
     void recordCheckpoint(Dataset<?> dataset, StoredParts stored) {
         record(new Entry.Checkpointed(fingerprints.of(dataset), stored));
+        recordSettled(dataset.id());
         journal.flush();
+    }
+
+    void recordSettled(int dataset) {
+        record(new Entry.Settled(dataset));
     }
 
     /** Never waits. */

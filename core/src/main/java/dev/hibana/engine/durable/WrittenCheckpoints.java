@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the checkpoints that a program asks for, puts them in the place of their lineage, and keeps them readable. */
 final class WrittenCheckpoints {
+    /** A loop would otherwise fill the disk. The next attempt replays it from the start, so the first are of most use. */
+    private static final int MOST_KEPT = 16;
+
     private final JobRunner runner;
     private final StoreJobs jobs;
     private final Storage storage;
@@ -104,14 +107,16 @@ final class WrittenCheckpoints {
 
     /** Leaves the dataset's checkpoint, which may be yet to come, for the run's next attempt. */
     void keep(Dataset<?> dataset) {
-        kept.add(dataset.id());
+        if (kept.size() < MOST_KEPT) {
+            kept.add(dataset.id());
+        }
     }
 
     /** Forgets the checkpoints that the program can no longer reach, and returns the folders of those not kept. */
     List<String> takeUnreachable() {
         List<String> unreachable = new ArrayList<>();
         byDataset.forEach((id, checkpoint) -> {
-            if (checkpoint.dataset.refersTo(null) && byDataset.remove(id) != null && !kept.remove(id)) {
+            if (checkpoint.dataset.refersTo(null) && byDataset.remove(id) != null && !kept.contains(id)) {
                 unreachable.add(checkpoint.stored.folder());
             }
         });
