@@ -168,13 +168,14 @@ public interface Rdd<T extends @Nullable Object> extends Actions<T>, Savers {
      * place of the lineage, whose shuffles are then freed. It may be called at any time, and returns this dataset.
      *
      * <p>The rows are written in the background once a job has computed them, and are not computed again for it.
-     * Partitions, order and partitioner stay. The files go when the program can no longer reach the dataset.
+     * Partitions, order and partitioner stay. The files go when the program can no longer reach the dataset,
+     * unless a resumable run keeps them for its next attempt.
      *
      * @see Hibana#awaitCheckpoints
      */
     Rdd<T> checkpoint();
 
-    /** Whether a {@link #checkpoint} has been written, and has replaced the lineage. */
+    /** Whether a {@link #checkpoint} has been written, by this attempt of the run or by an earlier one. */
     boolean isCheckpointed();
 
     /**
